@@ -1,0 +1,1 @@
+"""Structured findings from free-text radiology reports."""
