@@ -1,0 +1,1 @@
+"""Plain text: folding, tokens, sentences, sections and identifiers. Nothing here moves an offset."""

@@ -1,0 +1,22 @@
+"""Run one benchmark: `run.py NAME SHARED`, where SHARED holds the public data. The last line printed is JSON."""
+
+import importlib
+import json
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+
+def main(arguments):
+    names = sorted(path.stem for path in HERE.glob("*.py") if "\ndef run(shared" in path.read_text(encoding="utf-8"))
+    if len(arguments) != 2 or arguments[0] not in names:
+        sys.exit(f"usage: run.py NAME SHARED, where NAME is one of {', '.join(names)}")
+    # In place of this folder, whose file names would hide libraries of the same name.
+    sys.path[0] = str(HERE.parent.parent)
+    figures = importlib.import_module(f"tests.benchmarks.{arguments[0]}").run(Path(arguments[1]).resolve())
+    print(json.dumps(figures, ensure_ascii=False))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
