@@ -1,0 +1,1 @@
+"""Conceptual graphs: their structure, their layout and their drawing, all without Qt."""

@@ -1,0 +1,1 @@
+"""The reports workspace: the list, the text, the graph and the panels under the text."""

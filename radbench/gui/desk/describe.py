@@ -1,0 +1,43 @@
+"""Tags in words, for tooltips, lists and menus."""
+
+from collections.abc import Mapping
+
+from radbench.document import Phrase, Relation
+from radbench.graphs.concepts import ordered_roles
+from radbench.gui.desk.open_report import OpenReport
+from radbench.gui.translation import term, tr
+
+
+def short_words(state: OpenReport, name: str) -> str:
+    words = " ".join(state.phrases[name].words(state.report.text).split())
+    return words if len(words) <= 60 else words[:59] + "…"
+
+
+def arrow_words(state: OpenReport, kind: str, args: Mapping[str, str]) -> str:
+    """As in `12 mm, çapında → kist`."""
+    *sources, target = (
+        short_words(state, args[role]) for role in ordered_roles(Relation("", kind, args), state.scheme)
+    )
+    return f"{', '.join(sources)} → {target}".strip()
+
+
+def standing(tag: Phrase | Relation) -> str:
+    """Who is behind a tag."""
+    if tag.suggested:
+        sure = tag.score is not None and 0 <= tag.score <= 1
+        return tr("Suggested, {percent}%", percent=round(100 * (tag.score or 0))) if sure else tr("Suggested")
+    if not tag.origin or not tag.origin.author:
+        return tr("Confirmed")
+    wording = tr("Accepted by {author}, {date}") if tag.origin.model else tr("Tagged by {author}, {date}")
+    return wording.format(author=tag.origin.author, date=tag.origin.time[:10])
+
+
+def describe_phrase(state: OpenReport, phrase: Phrase) -> str:
+    kind = ", ".join(term(name) for name in (phrase.label, phrase.assertion) if name)
+    codes = (f"{code.system} {code.code} {code.term}" for code in phrase.codes)
+    return "\n".join(filter(None, (f"{short_words(state, phrase.id)}: {kind}", standing(phrase), *codes, phrase.note)))
+
+
+def describe_relation(state: OpenReport, relation: Relation) -> str:
+    heading = f"{term(relation.type)}: {arrow_words(state, relation.type, relation.args)}"
+    return "\n".join(filter(None, (heading, standing(relation), relation.note)))

@@ -1,0 +1,100 @@
+"""Paints one paragraph of the report: a person's tags are solid, and suggestions are dashed."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
+
+from radbench.document import Identifier
+from radbench.document.review import Confirmed
+from radbench.graphs.drawing import label_colour, phrase_caption
+from radbench.graphs.shapes import mix
+from radbench.gui.desk.open_report import OpenReport
+from radbench.gui.desk.text_layout import GUTTER, Mark, Paragraph, Typeface
+from radbench.gui.figures import pen
+from radbench.gui.theme import theme
+from radbench.gui.translation import term
+
+
+class ParagraphPainter:
+    def __init__(self, painter: QPainter, state: OpenReport, face: Typeface, identifiers: Sequence[Identifier]) -> None:
+        self._painter, self._state, self._face, self._identifiers = painter, state, face, identifiers
+        self._colours = theme()
+        self._selected = state.selected_tags()
+        self._roles = {name: role for role, name in state.relation.args.items()} if state.relation else {}
+        self._confirmed = Confirmed(state.report, "relations")
+
+    def paint(self, paragraph: Paragraph, visible: QRectF) -> None:
+        painter, colours, selection = self._painter, self._colours, self._state.selection
+        if paragraph.is_sentence:
+            current = paragraph.start == self._state.group.span[0]
+            if current:
+                self._fill(QRectF(4, 0, visible.width() - 8, paragraph.height), colours.current, 6)
+                self._fill(QRectF(4, 3, 3, paragraph.height - 6), colours.accent, 1.5)
+            self._tick(paragraph, current)
+        marks = [mark for mark in paragraph.marks() if mark.words.united(mark.caption).intersects(visible)]
+        for mark in sorted(marks, key=lambda mark: -mark.words.width()):
+            self._mark(mark)
+        if not selection.tag:
+            for box in paragraph.rectangles(*selection.span):
+                self._fill(box.adjusted(-1, 0, 1, 0), mix(colours.selection, colours.accent, 0.18), 3)
+        for identifier in self._identifiers:
+            for box in paragraph.rectangles(identifier.start, identifier.end):
+                painter.setPen(pen(colours.bad, 1))
+                painter.setBrush(QBrush(QColor(mix(colours.paper, colours.bad, 0.35)), Qt.BrushStyle.BDiagPattern))
+                painter.drawRect(box)
+        for mark in marks:
+            self._emphasis(mark)
+        painter.setPen(QColor(colours.ink if paragraph.is_sentence else colours.muted))
+        paragraph.layout.draw(painter, QPointF(), [], visible)
+
+    def _fill(self, box: QRectF, colour: str, radius: float) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(colour))
+        self._painter.drawRoundedRect(box, radius, radius)
+
+    def _tick(self, paragraph: Paragraph, current: bool) -> None:
+        painter, colours, line = self._painter, self._colours, paragraph.lines[0]
+        centre = QPointF(GUTTER / 2 + 1, line.y() + line.height() / 2)
+        if (paragraph.start, paragraph.end) in self._confirmed:
+            self._fill(QRectF(centre.x() - 8, centre.y() - 8, 16, 16), colours.good, 8)
+            painter.setPen(pen(colours.paper, 1.8))
+            painter.drawPolyline(QPolygonF([centre + QPointF(*p) for p in ((-3.5, 0.2), (-1, 2.8), (3.6, -2.6))]))
+        else:
+            painter.setPen(pen(colours.accent if current else colours.faint, 1.3))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(centre, 7.2, 7.2)
+
+    def _mark(self, mark: Mark) -> None:
+        painter, colours, phrase = self._painter, self._colours, mark.phrase
+        colour = label_colour(self._state.scheme, phrase.label)
+        painter.setPen(pen(mix(colour, colours.ink, 0.15), 1, phrase.suggested))
+        painter.setBrush(QColor(mix(colours.paper, colour, 0.08 if phrase.suggested else 0.28)))
+        painter.drawRoundedRect(mark.words.toRect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+
+        role = self._roles.get(phrase.id)
+        caption = term(role) if role else phrase_caption(phrase, term)
+        caption = caption + " #" * bool(phrase.codes) + " ✎" * bool(phrase.note) if mark.first else "…"
+        metrics = self._face.caption_metrics
+        while len(caption) > 1 and metrics.horizontalAdvance(caption) > mark.caption.width():
+            caption = caption[:-1]
+        painter.setFont(self._face.caption)
+        painter.setPen(QColor(colours.accent if role else mix(colour, colours.ink, 0.45)))
+        painter.drawText(QPointF(mark.caption.left() + 1, mark.caption.bottom() - self._face.lane * 0.17), caption)
+        if mark.caption.top() > mark.words.bottom():
+            # In a lower lane, a rule shows how far the phrase reaches.
+            painter.setPen(pen(colour, 1, phrase.suggested))
+            painter.drawLine(mark.caption.topLeft(), QPointF(mark.words.right(), mark.caption.top()))
+
+    def _emphasis(self, mark: Mark) -> None:
+        painter, name = self._painter, mark.phrase.id
+        held = name in self._state.selection.held
+        if not held and ("phrase", name) not in self._selected:
+            return
+        painter.setPen(pen(self._colours.warning if held else self._colours.accent, 3 if held else 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(mark.words.adjusted(-1.5, -1.5, 1.5, 1.5), 5, 5)
+        if self._state.selection.tag == ("phrase", name):
+            for x, shown in ((mark.words.left() - 1.5, mark.first), (mark.words.right() + 1.5, mark.last)):
+                if shown:
+                    self._fill(QRectF(x - 2.5, mark.words.center().y() - 5, 5, 10), self._colours.accent, 2)
