@@ -1,0 +1,167 @@
+"""Edits of the text itself, under which every annotation follows its words."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import TypeVar
+
+from rapidfuzz.distance import Levenshtein
+
+from radbench.document.edits.common import editable, overlap, placed, repointed, trimmed
+from radbench.document.edits.reviewing import unconfirm
+from radbench.document.edits.tokens import TOKEN_LAYERS, spliced
+from radbench.document.report import Identifier, Phrase, Report, Review, Section, Sentence, Span, TagKey, Token
+from radbench.errors import RadbenchError
+from radbench.text.tokens import token_spans
+
+Stretch = TypeVar("Stretch", Section, Review, Identifier)
+
+_WORD_OR_OTHER = re.compile(r"\w+|\W")
+
+
+def mend_text(report: Report, start: int, end: int, replacement: str) -> Report:
+    """Replace a stretch of the text. A tag goes only if none of its words is left."""
+    if not 0 <= start <= end <= len(report.text):
+        raise RadbenchError("the stretch to mend does not lie in the text")
+    return retext(report, report.text[:start] + replacement + report.text[end:])
+
+
+def retext(report: Report, text: str) -> Report:
+    """Carry the annotations over to another version of the text, word by word."""
+    if text == report.text:
+        return report
+    if not text.strip():
+        raise RadbenchError("a report cannot be left without text")
+    report = editable(report)
+    for start, end, replacement in reversed(_differences(report.text, text)):
+        report = _Mend(start, end, replacement, report.text[:start] + replacement + report.text[end:]).apply(report)
+    return report
+
+
+def set_identifiers(report: Report, identifiers: Iterable[Identifier]) -> Report:
+    """Store the corrected list of what identifies a person; exports then mask exactly these."""
+    ordered = tuple(sorted(set(identifiers), key=lambda found: (found.start, found.end, found.kind)))
+    if not all(0 <= found.start < found.end <= len(report.text) for found in ordered):
+        raise RadbenchError("an identifier does not lie in the text")
+    return replace(report, identifiers=ordered)
+
+
+def set_sections(report: Report, sections: Iterable[Section]) -> Report:
+    return replace(report, sections=tuple(sorted(sections, key=lambda section: section.start)))
+
+
+def _differences(old: str, new: str) -> list[tuple[int, int, str]]:
+    """The stretches of `old` to replace. Whole words are aligned first, then the letters of a changed word."""
+    old_words, new_words = _WORD_OR_OTHER.findall(old), _WORD_OR_OTHER.findall(new)
+    offsets = [0, *accumulate(map(len, old_words))]
+    found: list[tuple[int, int, str]] = []
+    for kind, first, last, new_first, new_last in Levenshtein.opcodes(old_words, new_words):
+        if kind == "equal":
+            continue
+        start, replacement = offsets[first], "".join(new_words[new_first:new_last])
+        if found and found[-1][1] == start:
+            start, _, earlier = found.pop()
+            replacement = earlier + replacement
+        found.append((start, offsets[last], replacement))
+    return found
+
+
+@dataclass(frozen=True)
+class _Mend:
+    start: int
+    end: int
+    replacement: str
+    text: str  # the whole text afterwards
+
+    @property
+    def shift(self) -> int:
+        return len(self.replacement) - (self.end - self.start)
+
+    def apply(self, report: Report) -> Report:
+        moved = {phrase.id: self._phrase(report.text, phrase) for phrase in report.phrases or ()}
+        report = repointed(report, {name: None for name, phrase in moved.items() if phrase is None})
+        mended = replace(
+            report,
+            text=self.text,
+            phrases=report.phrases and tuple(phrase for phrase in moved.values() if phrase),
+            sections=self._stretches(report.text, report.sections),
+            reviewed=self._stretches(report.text, report.reviewed),
+            identifiers=self._stretches(report.text, report.identifiers),
+            rejected=tuple(self._key(report.text, key) for key in report.rejected),
+        )
+        return mended if report.sentences is None else self._with_sentences(mended, report.sentences)
+
+    def _span(self, old: str, span: Span) -> Span:
+        return self._place(old, span[0], is_start=True), self._place(old, span[1], is_start=False)
+
+    def _place(self, old: str, offset: int, is_start: bool) -> int:
+        if offset < self.start or (offset == self.start and (self.start < self.end or not is_start)):
+            return offset
+        if offset >= self.end:
+            return offset + self.shift
+        # A boundary inside a changed word, as of a part-word phrase, follows its letter.
+        inner = offset - self.start
+        for _, first, last, new_first, new_last in Levenshtein.opcodes(old[self.start : self.end], self.replacement):
+            if first <= inner < last if is_start else first < inner <= last:
+                return self.start + min(new_first + inner - first, new_last)
+        return self.start
+
+    def _phrase(self, old: str, phrase: Phrase) -> Phrase | None:
+        if phrase.end <= self.start and not phrase.cue:
+            return phrase
+        pieces = [trimmed(self.text, self._span(old, span)) for span in phrase.spans]
+        if not (pieces := [(start, end) for start, end in pieces if start < end]):
+            return None
+        cue = phrase.cue and self._span(old, phrase.cue)
+        return replace(placed(phrase, pieces), cue=cue if cue and cue[0] < cue[1] else None)
+
+    def _key(self, old: str, key: TagKey) -> TagKey:
+        parts = ((role, *trimmed(self.text, self._span(old, (start, end)))) for role, start, end in key.parts)
+        return TagKey(key.kind, tuple(parts))
+
+    def _stretches(self, old: str, stretches: tuple[Stretch, ...] | None) -> tuple[Stretch, ...] | None:
+        moved = ((stretch, self._span(old, (stretch.start, stretch.end))) for stretch in stretches or ())
+        return stretches and tuple(replace(item, start=start, end=end) for item, (start, end) in moved if start < end)
+
+    def _moved(self, tokens: Iterable[Token]) -> tuple[Token, ...]:
+        return tuple(replace(token, start=token.start + self.shift, end=token.end + self.shift) for token in tokens)
+
+    def _with_sentences(self, report: Report, sentences: Sequence[Sentence]) -> Report:
+        """Only the tokens that the change touches are cut anew, so picks and arcs elsewhere stay."""
+        before = [sentence for sentence in sentences if sentence.end < self.start]
+        touched = [sentence for sentence in sentences if sentence.end >= self.start and sentence.start <= self.end]
+        after = [
+            Sentence(s.start + self.shift, s.end + self.shift, self._moved(s.tokens), s.extra)
+            for s in sentences
+            if s.start > self.end
+        ]
+        tokens: list[Token] = []
+        for sentence in touched:
+            shift = len(tokens)
+            tokens += (replace(t, head=t.head + shift) if t.head and shift else t for t in sentence.tokens)
+        first = sum(token.end <= self.start for token in tokens)
+        last = max(first, sum(token.start < self.end for token in tokens))
+        start = min([self.start, *(token.start for token in tokens[first:last])])
+        end = max([self.end, *(token.end for token in tokens[first:last])]) + self.shift
+        # Words that the change glues together become one token.
+        if first and tokens[first - 1].end == start and self.text[start - 1 : start + 1].isalnum():
+            first, start = first - 1, tokens[first - 1].start
+        if last < len(tokens) and tokens[last].start + self.shift == end and self.text[end - 1 : end + 1].isalnum():
+            last, end = last + 1, tokens[last].end + self.shift
+        fresh = [Token(*span) for span in token_spans(self.text, start, end)]
+        cut = spliced((*tokens[:last], *self._moved(tokens[last:])), first, last, fresh)
+        if not cut:
+            return replace(report, sentences=(*before, *after))
+        whole = Sentence(cut[0].start, cut[-1].end, cut, touched[0].extra if len(touched) == 1 else None)
+        report = replace(report, sentences=(*before, whole, *after))
+        if len(touched) == 1:
+            report = replace(report, reviewed=report.reviewed and tuple(_grown(r, whole) for r in report.reviewed))
+        return unconfirm(report, (whole.start, whole.end), TOKEN_LAYERS) if fresh or last > first else report
+
+
+def _grown(review: Review, sentence: Sentence) -> Review:
+    """A word added at either end of a confirmed sentence leaves it confirmed."""
+    if not overlap((review.start, review.end), (sentence.start, sentence.end)):
+        return review
+    return Review(min(review.start, sentence.start), max(review.end, sentence.end), review.layers)

@@ -1,0 +1,99 @@
+"""What the store keeps about a report besides the report, to list, filter and pre-fill without reading it."""
+
+import re
+from collections import Counter
+from hashlib import blake2b
+from typing import Literal, get_args
+
+from radbench.document import Report, Span
+from radbench.document.review import Confirmed, reviews
+from radbench.document.segmentation import outline
+from radbench.text.folding import fold
+from radbench.text.sections import report_parts
+
+Status = Literal["new", "started", "done", "disputed"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+_PREVIEW_LENGTH = 80
+_KIND_FIELDS = ("type", "modality")
+_WORD = re.compile(r"[^\W_]+")
+_SPACE = re.compile(r"\s")
+
+
+def sentence_spans(report: Report) -> list[Span]:
+    if report.sentences:
+        return [(sentence.start, sentence.end) for sentence in report.sentences]
+    return [(tokens[0][0], tokens[-1][1]) for tokens in outline(report)[1]]
+
+
+def confirmed_spans(report: Report) -> list[Span]:
+    """The sentences whose phrases and relations are both confirmed."""
+    if not reviews(report):
+        return []
+    phrases, relations = Confirmed(report, "phrases"), Confirmed(report, "relations")
+    return [span for span in sentence_spans(report) if span in phrases and span in relations]
+
+
+def open_spans(report: Report) -> list[Span]:
+    """The sentences that are still to be reviewed. A heading needs no review."""
+    phrases, relations = Confirmed(report, "phrases"), Confirmed(report, "relations")
+    left = (span for span in sentence_spans(report) if span not in phrases or span not in relations)
+    return [(start, end) for start, end in left if report.text[end - 1 : end] != ":"]
+
+
+def has_work(report: Report) -> bool:
+    """Whether a person has tagged, picked, rejected or confirmed anything."""
+    return bool(
+        reviews(report)
+        or report.rejected
+        or any(not phrase.suggested for phrase in report.phrases or ())
+        or any(token.picked or token.linked for sentence in report.sentences or () for token in sentence.tokens)
+    )
+
+
+def status_of(report: Report) -> Status:
+    if not has_work(report):
+        return "new"
+    return "done" if reviews(report) and not open_spans(report) else "started"
+
+
+def kind_of(report: Report) -> str:
+    """The type of examination: what the metadata says, or else the report's title."""
+    given = next((report.meta[field] for field in _KIND_FIELDS if report.meta.get(field)), None)
+    titles = (report.text[part.start : part.end] for part in report_parts(report.text[:400]) if part.kind == "title")
+    return preview(str(given or next(titles, "")))
+
+
+def preview(text: str) -> str:
+    return " ".join(text[: 4 * _PREVIEW_LENGTH].split())[:_PREVIEW_LENGTH]
+
+
+def folded_words(text: str) -> list[str]:
+    return [word for piece in text.split() for word in _WORD.findall(fold(piece))]
+
+
+def kinds_used(report: Report) -> dict[tuple[str, str], int]:
+    """Each label and relation type that occurs, with the number of its tags that are a person's own."""
+    own: Counter[tuple[str, str]] = Counter()
+    for phrase in report.phrases or ():
+        own["phrases", phrase.label] += not phrase.suggested
+    for relation in report.relations or ():
+        own["relations", relation.type] += not relation.suggested
+    return own
+
+
+def sentence_digest(sentence: str) -> int:
+    """The same for sentences of the same letters at the same places, wherever their lines wrap."""
+    digest = blake2b(_SPACE.sub(" ", sentence).encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def lesson(report: Report) -> tuple[object, ...]:
+    """All that a model learns from the report. While it stays equal there is no need to retrain."""
+    tokens = [t for sentence in report.sentences or () for t in sentence.tokens if t.picked or t.linked]
+    if not reviews(report):
+        return (tokens,)
+    confirmed = Confirmed(report, "phrases")
+    phrases = {p.id: p for p in report.phrases or () if (p.start, p.end) in confirmed}
+    relations = [r for r in report.relations or () if all(name in phrases for name in r.args.values())]
+    return tokens, report.text, reviews(report), phrases, relations
