@@ -1,0 +1,1 @@
+"""Morphology, disambiguation and parsing. `pack` is the way in."""

@@ -1,0 +1,159 @@
+"""Makes a lexicon by counting the words of treebanks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import log
+from os.path import commonprefix
+
+from radbench.language.analyser import LONGEST_ENDING, LONGEST_WORD, shape_of
+from radbench.language.analysis import read_feats, write_feats
+from radbench.language.lexicon import Lexicon, Root
+from radbench.language.suffixes import SuffixTable
+from radbench.language.treebank import GoldSentence, GoldWord
+from radbench.text.folding import lower
+
+_RARE = 10  # new words end like rare ones, not like common ones
+_CLOSED = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
+_Reading = tuple[str, str, str]  # lemma, part of speech, features
+
+
+def word_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[Root] = ()) -> Lexicon:
+    """For a language without a suffix table: its words, and what their last letters tell."""
+    words: dict[str, Counter[_Reading]] = defaultdict(Counter)
+    roots: Counter[tuple[str, str]] = Counter()
+    seen: dict[tuple[str, _Reading], None] = {}
+    for word, weight in _tagged(sentences):
+        lemma = word.lemma or lower(word.form, lang)
+        reading = lemma, word.upos or "X", write_feats(word.feats or {})
+        words[lower(word.form, lang)][reading] += weight
+        seen[word.form, reading] = None
+        if lemma.isalpha():
+            roots[lemma, reading[1]] += weight
+    tags: dict[tuple[str, str], int] = {}
+    endings: dict[str, Counter[tuple[int, int, str]]] = defaultdict(Counter)
+    for form, (lemma, upos, feats) in seen:
+        small = lower(form, lang)
+        if words[small].total() <= _RARE and "Typo" not in feats:
+            kept = len(commonprefix([small, lower(lemma, lang)]))
+            rule = tags.setdefault((upos, feats), len(tags)), len(small) - kept, lower(lemma, lang)[kept:]
+            for size in range(rule[1], min(LONGEST_ENDING, len(small) - 1) + 1):
+                endings[shape_of(form) + small[len(small) - size :]][rule] += 1
+    guesses = {
+        key: "\t".join(
+            f"{tag} {log((rules.total() + 1) / count):.1f} {cut} {added}"
+            for (tag, cut, added), count in rules.most_common(8)
+            if count * 100 > rules.total()
+        )
+        for key, rules in endings.items()
+        if rules.total() >= 3
+    }
+    packed = _packed(words, tags)
+    lexicon = Lexicon(tags=list(tags), words=packed, endings={key: rules for key, rules in guesses.items() if rules})
+    return lexicon.with_roots([*(Root(*root, count) for root, count in sorted(roots.items())), *listed], {})
+
+
+def root_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[Root], table: SuffixTable) -> Lexicon:
+    """For a language with a suffix table: its roots, and whole words only where they are irregular."""
+    words: dict[str, Counter[_Reading]] = defaultdict(Counter)
+    counts: Counter[tuple[str, str]] = Counter()
+    marks: dict[str, Counter[str]] = defaultdict(Counter)
+    for word, weight in _tagged(sentences):
+        form, lemma, upos = lower(word.form, lang), lower(word.lemma or word.form, lang), word.upos or "X"
+        bare = form == lemma
+        if upos in _CLOSED and (weight >= 1 or bare) and (bare or upos in ("AUX", "PART", "PRON")):
+            feats = (word.feats or {}) | read_feats(table.grammar["root_feats"].get(lemma, ""))
+            words[form][lemma, upos, write_feats(feats)] += weight * (1 if weight >= 1 else 0.3)
+        if not lemma.isalpha() or len(lemma) < 2 or upos in ("X", "SYM", "PUNCT") or form[0] != lemma[0]:
+            continue
+        # Treebanks give an inflected word the part of speech of its last group, which is not its root's.
+        if bare and upos not in _CLOSED - {"PRON", "ADP"} and upos != "VERB":
+            counts[lemma, upos] += weight
+        elif upos in ("NOUN", "PROPN", "PRON", "VERB") and _fits(form, lemma, upos, table):
+            counts[lemma, upos] += weight
+        if not bare and upos == "NOUN" and (irregular := _irregular_stem(form, lemma, table)):
+            marks[lemma][irregular] += 1
+    written = {(root.written.rstrip("!").partition("/")[0], root.pos): root.written for root in listed}
+    for root in listed:
+        counts[root.written.rstrip("!").partition("/")[0], root.pos] += root.weight
+    roots = []
+    for (lemma, pos), count in sorted(counts.items()):
+        mark = marks[lemma].most_common(1)[0][0] if pos in ("NOUN", "ADJ") and marks.get(lemma) else ""
+        roots.append(Root(written.get((lemma, pos), lemma + mark), pos, round(count, 1)))
+    tags: dict[tuple[str, str], int] = {}
+    packed = _packed({form: _merged(readings) for form, readings in words.items()}, tags)
+    return Lexicon(tags=list(tags), words=packed, finals=_finals(counts, listed)).with_roots(roots, table.plain)
+
+
+def _tagged(sentences: Iterable[GoldSentence]) -> Iterable[tuple[GoldWord, float]]:
+    for sentence in sentences:
+        for word in sentence.words:
+            if word.upos and len(word.form) <= LONGEST_WORD:
+                yield word, sentence.weight
+
+
+def _merged(readings: Counter[_Reading]) -> Counter[_Reading]:
+    """Treebanks differ in the small features of function words: keep the commonest set for each case."""
+    kept: dict[tuple[str, str, str], _Reading] = {}
+    merged: Counter[_Reading] = Counter()
+    for reading, count in readings.most_common():
+        case = next((feat for feat in reading[2].split("|") if feat.startswith("Case")), "Case=Nom")
+        merged[kept.setdefault((reading[0], reading[1], case), reading)] += count
+    return merged
+
+
+def _packed(words: Mapping[str, Counter[_Reading]], tags: dict[tuple[str, str], int]) -> dict[str, str]:
+    return {
+        form: "\t".join(
+            f"{tags.setdefault((upos, feats), len(tags))} {count:.3g} {'' if lemma == form else lemma}"
+            for (lemma, upos, feats), count in readings.most_common()
+            if count * 500 > readings.total()
+        )
+        for form, readings in words.items()
+    }
+
+
+def _fits(form: str, lemma: str, upos: str, table: SuffixTable) -> bool:
+    """Whether the lemma can be a root of this kind: `değer` is no verb, though treebanks give it for `değerlendi`."""
+    if upos != "VERB" and not form.startswith(lemma):
+        return True
+    ending = form[len(lemma) :].lstrip("'’")
+    if not form.startswith(lemma):
+        return form.startswith(lemma[:-1])
+    if upos == "VERB":
+        verbal = table.readings(ending, "VERB", table.sound(lemma))
+        nominal = table.readings(ending, "NOUN", table.sound(lemma))
+        return bool(verbal) and (not nominal or verbal[0][0] <= nominal[0][0] + (2 if ending else 9))
+    return "'" in form or any(
+        table.readings(ending, upos, (vowel, table.sound(lemma)[1])) for vowel in table.vowel_classes
+    )
+
+
+def _irregular_stem(form: str, lemma: str, table: SuffixTable) -> str:
+    """How to mark a noun that this form shows to drop a vowel, double a consonant or break harmony."""
+    vowels = table.vowels
+    if len(lemma) > 3 and lemma[-2] in vowels and lemma[-1] not in vowels and lemma[-3] not in vowels:
+        stem = form[: len(lemma) - 1]
+        softened = table.grammar["softened"].get(stem[-1:], "")
+        if stem[:-1] == lemma[:-2] and lemma[-1] in (stem[-1], softened) and form[len(stem) :][:1] in vowels:
+            return "/" + stem
+    if form.startswith(lemma + lemma[-1]) and form[len(lemma) + 1 :][:1] in vowels and lemma[-1] not in "lt":
+        return "/" + lemma + lemma[-1]
+    fronted = table.grammar["fronted"]
+    following = next((vowels[letter] for letter in form[len(lemma) :] if letter in vowels), "")
+    return "!" if table.sound(lemma)[0] in fronted and following in fronted.values() else ""
+
+
+def _finals(counts: Counter[tuple[str, str]], listed: Sequence[Root]) -> dict[str, dict[str, float]]:
+    """How likely a new root is to end so, for each part of speech. New roots are mostly like the listed ones."""
+    terms = {root.written for root in listed}
+    finals: dict[str, Counter[str]] = defaultdict(Counter)
+    for lemma, pos in counts:
+        if pos in ("NOUN", "ADJ", "VERB") and len(lemma) > 3:
+            for size in (2, 3):
+                finals[lemma[-size:]][pos] += 4 if lemma in terms else 1
+    table = {}
+    for letters, kinds in finals.items():
+        if len(letters) == 2 or kinds.total() >= 8:
+            shared = max(0.0, log(150 / finals[letters[-2:]].total())) * 0.7
+            table[letters] = {pos: round(shared + log((kinds.total() + 1) / n), 1) for pos, n in kinds.items()}
+    return table
