@@ -1,11 +1,13 @@
 """Case and accent folding that knows the Turkish dotted and dotless i."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 # Accents go, and so do the invisible characters that word processors leave inside words.
 _BARE: dict[int, str | None] = dict.fromkeys([*range(0x300, 0x370), 0xAD, *range(0x200B, 0x200E), 0xFEFF])
 _BARE |= {ord("ı"): "i", ord("ł"): "l", ord("’"): "'", ord("‘"): "'", ord("–"): "-", ord("‑"): "-", ord("×"): "x"}
+_WORD = re.compile(r"[^\W_]+")
 
 
 def lower(text: str, lang: str | None = "tr") -> str:
@@ -19,3 +21,8 @@ def lower(text: str, lang: str | None = "tr") -> str:
 def fold(text: str) -> str:
     """A key that is the same for `SIVI`, `sıvı` and `sivi`, composed or not. Its length may differ."""
     return unicodedata.normalize("NFD", text.lower()).translate(_BARE)
+
+
+def folded_words(text: str) -> list[str]:
+    """The folded runs of letters and digits, as a word index holds them."""
+    return [word for piece in text.split() for word in _WORD.findall(fold(piece))]
