@@ -6,9 +6,9 @@ from hashlib import blake2b
 from typing import Literal, get_args
 
 from radbench.document import Report, Span
+from radbench.document.edits.tokens import TOKEN_LAYERS
 from radbench.document.review import Confirmed, reviews
 from radbench.document.segmentation import outline
-from radbench.text.folding import fold
 from radbench.text.sections import report_parts
 
 Status = Literal["new", "started", "done", "disputed"]
@@ -16,7 +16,6 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 
 _PREVIEW_LENGTH = 80
 _KIND_FIELDS = ("type", "modality")
-_WORD = re.compile(r"[^\W_]+")
 _SPACE = re.compile(r"\s")
 
 
@@ -34,11 +33,15 @@ def confirmed_spans(report: Report) -> list[Span]:
     return [span for span in sentence_spans(report) if span in phrases and span in relations]
 
 
+def is_heading(text: str, sentence: Span) -> bool:
+    return text[sentence[1] - 1 : sentence[1]] == ":"
+
+
 def open_spans(report: Report) -> list[Span]:
     """The sentences that are still to be reviewed. A heading needs no review."""
     phrases, relations = Confirmed(report, "phrases"), Confirmed(report, "relations")
     left = (span for span in sentence_spans(report) if span not in phrases or span not in relations)
-    return [(start, end) for start, end in left if report.text[end - 1 : end] != ":"]
+    return [span for span in left if not is_heading(report.text, span)]
 
 
 def has_work(report: Report) -> bool:
@@ -47,8 +50,13 @@ def has_work(report: Report) -> bool:
         reviews(report)
         or report.rejected
         or any(not phrase.suggested for phrase in report.phrases or ())
-        or any(token.picked or token.linked for sentence in report.sentences or () for token in sentence.tokens)
+        or has_token_work(report)
     )
+
+
+def has_token_work(report: Report) -> bool:
+    reviewed = any(layer in TOKEN_LAYERS for review in reviews(report) for layer in review.layers)
+    return reviewed or any(token.picked or token.linked for s in report.sentences or () for token in s.tokens)
 
 
 def status_of(report: Report) -> Status:
@@ -66,10 +74,6 @@ def kind_of(report: Report) -> str:
 
 def preview(text: str) -> str:
     return " ".join(text[: 4 * _PREVIEW_LENGTH].split())[:_PREVIEW_LENGTH]
-
-
-def folded_words(text: str) -> list[str]:
-    return [word for piece in text.split() for word in _WORD.findall(fold(piece))]
 
 
 def kinds_used(report: Report) -> dict[tuple[str, str], int]:
