@@ -87,6 +87,7 @@ _BETWEEN: dict[str, Callable[[Nodes, str], Mask]] = {
     "over_label": lambda n, value: n.label.equal(value),
     "over_word": lambda n, value: node_mask(n, f"root={value}") & ~n.is_phrase,
     "over_tag": lambda n, value: node_mask(n, f"tag={value}") & ~n.is_phrase,
+    "over_clause": lambda n, _: n.index.is_predicate[n.last],
     "over_with": lambda n, value: _phrases_like(n, value, True),
     "over_without": lambda n, value: _phrases_like(n, value, False),
 }
@@ -157,7 +158,9 @@ LINK_FACTS: dict[str, Callable[[Nodes, str, Ints, Ints], Any]] = {
     "over_both": _over_both,
     **{kind: _over(kind) for kind in _BETWEEN},
 }
-WITHOUT_VALUE = frozenset({"dependent", "governor", "sibling", "attached", "below", "before", "adjacent", "overlaps"})
+WITHOUT_VALUE = frozenset(
+    {"dependent", "governor", "sibling", "attached", "below", "before", "adjacent", "overlaps", "over_clause"}
+)
 FROM_PARSE = frozenset({"dependent", "governor", "dep", "sibling", "attached", "below", "function"})
 
 

@@ -91,6 +91,14 @@ class Index:
         return self._nodes[unit]
 
     @cached_property
+    def is_predicate(self) -> Mask:
+        """For each token: is it the verb of a clause, and not a participle or verbal noun inside one?"""
+        verbs = self.tags.where(lambda tags: not tags.isdisjoint(("Verb", "Aux", "Cop")))
+        for number in np.flatnonzero(verbs).tolist():
+            verbs[number] = (self.tokens[number].feats or {}).get("VerbForm", "Fin") in ("Fin", "Conv")
+        return verbs
+
+    @cached_property
     def depth(self) -> Ints:
         depth, above = np.zeros(len(self.head), np.intp), self.head
         for _ in range(len(self.head)):  # bounded, so that a cycle cannot hang it

@@ -44,8 +44,6 @@ class LearnedRule:
     pinned: bool = False
     disabled: bool = False
     history: History | None = None  # None for a rule that a person wrote
-    # Right and wrong matches on left-out sentences, when the rule is grown again from its seed without them.
-    held_out: tuple[int, int] = (0, 0)
 
     @cached_property
     def text(self) -> str:
@@ -62,7 +60,7 @@ class LearnedRule:
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {"text": self.text, "covered": self.covered, "errors": self.errors}
-        data |= {"unique": self.unique, "pinned": self.pinned, "disabled": self.disabled, "held_out": self.held_out}
+        data |= {"unique": self.unique, "pinned": self.pinned, "disabled": self.disabled}
         if history := self.history:
             trace = [[None if math.isinf(number) else number for number in step] for step in history.trace]
             data["history"] = {"sentence": history.sentence, "seed": history.seed.parts}
@@ -77,4 +75,4 @@ class LearnedRule:
             trace = tuple(Step._make(math.inf if n is None else n for n in step) for step in past["trace"])
             history = History(past["sentence"], seed, past["specific"], trace)
         counts = int(data["covered"]), int(data["errors"]), int(data["unique"])
-        return cls(rule, *counts, data["pinned"], data["disabled"], history, tuple(data["held_out"]))
+        return cls(rule, *counts, data["pinned"], data["disabled"], history)

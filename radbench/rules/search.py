@@ -66,8 +66,13 @@ class Search:
         numbers, matrix = table.matrix
         truths = table.truths_of(seed)[numbers]
         barred = ~(truths | table.may_forbid[numbers])
-        wanted, wrong = self._wanted_words, self._wrong_words
-        chosen: list[Constraint] = []
+        # A rule always keeps its seed's word order: one that does not is hard to read, and right only by luck.
+        near = [(n, node.parent) for n, node in enumerate(table.structure.nodes) if node.link == "near"]
+        chosen = [Constraint(n, "before", seed.row[n] < seed.row[parent]) for n, parent in near]
+        fixed, ordered = len(chosen), ~np.zeros_like(self._wrong_words)
+        for constraint in chosen:
+            ordered &= table.words(constraint)
+        wanted, wrong = self._wanted_words & ordered, self._wrong_words & ordered
 
         def left(words: Any) -> tuple[Any, int]:
             live = np.flatnonzero(words)
@@ -84,15 +89,16 @@ class Search:
             column = matrix[:, best] if truths[best] else ~matrix[:, best]
             wanted, wrong = wanted & column, wrong & column
             chosen.append(Constraint(*table.facts[int(numbers[best])], bool(truths[best])))
-        return self._pruned(chosen)
+        return self._pruned(chosen, fixed)
 
-    def _pruned(self, chosen: list[Constraint]) -> tuple[float, list[Constraint]]:
+    def _pruned(self, chosen: list[Constraint], fixed: int) -> tuple[float, list[Constraint]]:
         def scored(constraints: list[Constraint]) -> tuple[float, list[Constraint]]:
             return self.error(self.matching(constraints), len(constraints)), constraints
 
-        best = min((scored(chosen[:size]) for size in range(len(chosen) + 1)), key=lambda pair: pair[0])
-        while kept := best[1]:
-            shorter = min((scored(kept[:n] + kept[n + 1 :]) for n in range(len(kept))), key=lambda pair: pair[0])
+        best = min((scored(chosen[:size]) for size in range(fixed, len(chosen) + 1)), key=lambda pair: pair[0])
+        while len(kept := best[1]) > fixed:
+            options = (scored(kept[:n] + kept[n + 1 :]) for n in range(fixed, len(kept)))
+            shorter = min(options, key=lambda pair: pair[0])
             if shorter[0] > best[0]:
                 break
             best = shorter
@@ -102,7 +108,7 @@ class Search:
         self, specific: list[Constraint], start: list[Constraint] | None, random: Random
     ) -> tuple[list[Constraint], list[Step]]:
         """Anneal the constraints on links, then those on nodes. Without a start, begin as the thesis does."""
-        on_links = [c for c in specific if c.kind in LINK_FACTS]
+        on_links = [c for c in specific if c.kind in LINK_FACTS and (start is None or c.fact != "before")]
         on_nodes = [c for c in specific if c.kind not in LINK_FACTS]
         size, trace = len(self.table.structure.nodes), list[Step]()
         for count in range(len(start or ())):

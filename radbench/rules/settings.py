@@ -47,7 +47,7 @@ class RuleSettings:
     error_cost: float = 1.5
     constraint_cost: float = 0.5
     greedy_start: bool = True  # anneal from a greedily grown rule, the best of `seeds_per_rule`
-    seeds_per_rule: int = 6
+    seeds_per_rule: int = 20
     acceptance: float = 0.9  # the thesis's rho
     branching: int = 5
 

@@ -46,6 +46,7 @@ class Table:
         self.tagged = self.relations(self.bits(self.right))
         self.facts = vocabulary.facts(structure, self.rows[self.right])
         self._columns: dict[Constraint, int] = {}
+        self._words: dict[Constraint, NDArray[np.uint64]] = {}
 
     def bits(self, mask: Mask) -> int:
         if self._repeats:
@@ -66,6 +67,12 @@ class Table:
             bits = self.bits(self.truth(constraint.node, constraint.fact) == constraint.required)
             self._columns[constraint] = bits
         return bits
+
+    def words(self, constraint: Constraint) -> NDArray[np.uint64]:
+        """A constraint's column in the form of `matrix`."""
+        if constraint not in self._words:
+            self._words[constraint] = packed(self.truth(constraint.node, constraint.fact) == constraint.required)
+        return self._words[constraint]
 
     def among(self, examples: Mask) -> Mask:
         """The alignments that stand for one of these examples."""
@@ -94,10 +101,10 @@ class Table:
     def matrix(self) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
         """The facts that tell any two alignments apart, and their columns, for trying them all at once."""
         columns, everything = {}, packed(np.ones(len(self.rows), bool))
-        seen = {everything.tobytes(), np.zeros_like(everything).tobytes()}
+        constant = {everything.tobytes(), np.zeros_like(everything).tobytes()}
         for number, (node, fact) in enumerate(self.facts):
             column = packed(self.truth(node, fact))
-            if column.tobytes() not in seen:
+            if column.tobytes() not in constant:
                 columns[number] = column
         matrix = np.array(list(columns.values()), np.uint64).reshape(len(columns), len(everything))
         return np.array(list(columns), np.intp), np.ascontiguousarray(matrix.T)

@@ -79,6 +79,7 @@ def _place(template: Template, words: list[Word], at: int, number: int = 0) -> l
 class TemplateMatcher:
     def __init__(self, templates: Iterable[Template]) -> None:
         self.templates = list(templates)
+        self._meanings = list(dict.fromkeys(template.meaning for template in self.templates))
         self._anchored: dict[Word, list[tuple[Template, int]]] = {}
 
     def _candidates(self, word: Word) -> list[tuple[Template, int]]:
@@ -106,6 +107,16 @@ class TemplateMatcher:
                         longest[template.meaning, at - anchor] = Placed(template, places)
         return iter(longest.values())
 
+    def _unclaimed(self, placed: Iterable[Placed]) -> Iterator[Placed]:
+        """A keyword that fills a role under one heading does not set off the templates under a later one."""
+        claimed: dict[int, str] = {}
+        for match in sorted(placed, key=lambda match: self._meanings.index(match.template.meaning)):
+            meaning = match.template.meaning
+            anchor = next((last for slot, _, last in match.places if slot.is_keyword or slot.endings), -1)
+            if claimed.get(anchor, meaning) == meaning or not is_relation(meaning):
+                claimed |= {first: meaning for slot, first, _ in match.places if slot.is_keyword and slot.role}
+                yield match
+
     def find(self, sentence: Sentence, text: str) -> tuple[dict[LocalRelation, str], dict[int, str]]:
         """The relations with their templates, and the labels that the file gives to words, by their ends."""
         words = [
@@ -118,7 +129,7 @@ class TemplateMatcher:
         placed = [p for p in self._placed(words) if p.template.meaning != "skip"]
         labelling = [p for p in placed if p.template.meaning.startswith("label ")]
         labels = {tokens[p.places[-1][2]].end: p.template.meaning.removeprefix("label ") for p in labelling}
-        placed = [p for p in placed if not p.template.meaning.startswith("label ")]
+        placed = list(self._unclaimed(p for p in placed if not p.template.meaning.startswith("label ")))
         stops = set(_keywords(p for p in placed if p.template.meaning == "stop"))
         # A keyword without a role, such as a conjunction, is part of no phrase.
         mute = stops | set(_keywords(placed, mute=True))
@@ -136,9 +147,8 @@ class TemplateMatcher:
                     spans[slot.role] = spans.get(slot.role, (tokens[first].start, 0))[0], tokens[last].end
             else:
                 if spans:
-                    found[LocalRelation(template.meaning, tuple(spans.items()))] = (
-                        f"{template.meaning}: {template.text}"
-                    )
+                    relation = LocalRelation(template.meaning, tuple(spans.items()))
+                    found[relation] = f"{template.meaning}: {template.text}"
         return found, labels
 
 

@@ -21,6 +21,7 @@ from radbench.rules.vocabulary import Vocabulary
 
 # A rule that shares this much of its matches with a disabled one is that rule in other words.
 _SAME_RULE = 0.8
+_MANY_EXAMPLES = 50
 
 
 class Training:
@@ -104,7 +105,7 @@ class Training:
 
     def _worth(self, constraints: list[Constraint]) -> float:
         """A rule must do better than this error. With few examples, one example has to be enough."""
-        return 0.0 if len(self.numbers) >= 50 else self.settings.constraint_cost * len(constraints)
+        return 0.0 if len(self.numbers) >= _MANY_EXAMPLES else self.settings.constraint_cost * len(constraints)
 
     def _finished(self, seed: Example, constraints: list[Constraint]) -> Rule:
         assert seed.structure

@@ -54,7 +54,7 @@ class Vocabulary:
         words = _commonest(nodes.index.root.counts(nodes.loose), minimum) if self.settings.roots else []
         self.on_node += [f"tag={LISTED}", *_facts("previous_label next_label", labels)]
         self.on_node += _facts("previous_word next_word", words)
-        self.on_link += ["before", "adjacent", "overlaps", *_facts("gap", list(map(str, _GAPS)))]
+        self.on_link += ["before", "adjacent", "overlaps", "over_clause", *_facts("gap", list(map(str, _GAPS)))]
         self.on_link += _facts("over_label", labels) + _facts("over_tag", loose_tags) + _facts("over_word", words)
         self.on_link += _facts("over_both", [f"{one}/{other}" for one in labels[:6] for other in labels[:6]])
         # A tag is worth asking about where it splits the phrases of a label into two sizeable groups.
@@ -65,6 +65,7 @@ class Vocabulary:
             counts[LISTED] = int((node_mask(nodes, f"tag={LISTED}") & members).sum())
             splits |= {f"{label}/{tag}": min(count, int(members.sum()) - count) for tag, count in counts.items()}
         self.on_link += _facts("over_with over_without", _commonest(splits, minimum, _MAX_OF_A_KIND // 2))
+        self.on_link += _facts("over_without", [f"{label}/{LISTED}" for label in labels])
 
     def facts(self, structure: Rule, right_rows: Ints) -> list[tuple[int, str]]:
         """Each node of the structure with each fact that it may be asked. Roots come from the tagged examples."""
