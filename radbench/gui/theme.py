@@ -65,7 +65,8 @@ def apply_theme(name: str) -> None:
         app.setStyle("Fusion")
     themes.current = colours
     app.setPalette(_palette(colours))
-    app.setStyleSheet(Template((UI / "themes" / "window.qss").read_text(encoding="utf-8")).substitute(asdict(colours)))
+    sheet = Template((UI / "themes" / "window.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(asdict(colours), icons=(UI / "icons").as_posix()))
     themes.changed.emit()
 
 

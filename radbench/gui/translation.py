@@ -39,5 +39,5 @@ def later(english: str) -> str:
 
 
 def term(name: str) -> str:
-    """A label, relation type, role, assertion, side or section kind in words. A name of the user's own stays as it is."""
+    """A label, relation type, role, assertion, side or section kind in words. The user's own names stay."""
     return _wording.get(f"term:{name}") or name.replace("_", " ")

@@ -102,7 +102,7 @@ class EmptyState(QWidget):
         self.setLayout(column(None, self.heading, self.advice, row(None, *buttons, None), None, margin=16, spacing=10))
 
 
-def show_message(parent: QWidget, text: str, kind: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
+def show_message(parent: QWidget | None, text: str, kind: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
     """Open a message and return at once. Buttons can still be added to it."""
     box = QMessageBox(kind, "radbench", "", QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -112,7 +112,7 @@ def show_message(parent: QWidget, text: str, kind: QMessageBox.Icon = QMessageBo
     return box
 
 
-def confirm(parent: QWidget, question: str, answer: str, agreed: Callable[[], object]) -> QMessageBox:
+def confirm(parent: QWidget | None, question: str, answer: str, agreed: Callable[[], object]) -> QMessageBox:
     """Ask before doing something. `answer` is the wording of the button that does it."""
     box = show_message(parent, question, QMessageBox.Icon.Question)
     box.setStandardButtons(QMessageBox.StandardButton.Cancel)
@@ -137,10 +137,16 @@ def open_form(parent: QWidget, title: str, body: QLayout, accepted: Callable[[],
     return dialog
 
 
+def popup_menu(parent: QWidget) -> QMenu:
+    """A menu for one use."""
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
+
+
 def choose(parent: QWidget, at: QPoint, choices: Sequence[tuple[str, Callable[[], object]]]) -> QMenu:
     """A pop-up list at a point of the screen. Enter takes the first choice, and a digit one of the first nine."""
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(parent)
     for number, (text, chosen) in enumerate(choices, 1):
         action = menu.addAction((f"&{number}   " if number <= 9 else "") + plain_caption(text))
         action.triggered.connect(lambda _=False, chosen=chosen: chosen())

@@ -121,6 +121,7 @@ class GraphView(QAbstractScrollArea):
         ):
             bar.setRange(0, max(int(whole * self.zoom) - shown, 0))
             bar.setPageStep(shown)
+            bar.setEnabled(bar.maximum() > 0)
         view.update()
 
     def _follow_selection(self) -> None:
@@ -195,9 +196,10 @@ class GraphView(QAbstractScrollArea):
         held = {("phrase", name) for name in self._state.selection.held}
         for shape in shapes:
             if isinstance(shape, Arrow) and shape.tag in selected:
-                paint_shapes(painter, [replace(shape, stroke=colours.accent)], 2.2)
+                paint_shapes(painter, [replace(shape, stroke=colours.accent)], 1.7)
             elif isinstance(shape, Box) and (shape.tag in selected or shape.tag in held):
-                painter.setPen(pen(colours.warning, 3) if shape.tag in held else pen(colours.accent, 2.2))
+                width = 2.4 if shape.tag == self._state.selection.tag else 1
+                painter.setPen(pen(colours.warning, 3) if shape.tag in held else pen(colours.accent, width))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(
                     QRectF(*bounds(shape)).adjusted(-2, -2, 2, 2), shape.radius + 2, shape.radius + 2

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 from radbench.document import Finding, Phrase, Relation, Report, Scheme, Sentence, Span, phrase_key, relation_key
+from radbench.extraction.findings import findings
 from radbench.graphs.concepts import Group, TagRef, sentence_groups
+from radbench.project.summary import is_heading
 
 NO_REPORT = Report("", "")
 
@@ -34,12 +36,13 @@ class OpenReport(QObject):
         self.phrases: dict[str, Phrase] = {}
         self.relations: dict[str, Relation] = {}
         self.groups: list[Group] = sentence_groups(NO_REPORT)
+        self._findings: list[Finding] | None = None
 
     def show(self, report: Report, scheme: Scheme) -> None:
         """Show a report. If it is the open one, the selection stays on the same words and tags, whatever their ids."""
         same = report.id == self.report.id
         before = self.phrases, self.relations
-        self.report, self.scheme = report, scheme
+        self.report, self.scheme, self._findings = report, scheme, None
         self.phrases = report.phrases_by_id()
         self.relations = {relation.id: relation for relation in report.relations or ()}
         self.groups = sentence_groups(report)
@@ -69,16 +72,15 @@ class OpenReport(QObject):
             tag = (old.tag[0], name)
         finding = None
         if old.finding and tag:
-            finding = next((row for row in self.findings(old.span[0]) if row.phrase == tag[1]), None)
+            finding = next((row for row in self.findings if row.phrase == tag[1]), None)
         held = tuple(filter(None, map(phrase_now, old.held)))
         return Selection((min(old.span[0], size), min(old.span[1], size)), tag, finding, held)
 
-    def findings(self, offset: int) -> list[Finding]:
-        """The findings of the sentence at an offset."""
-        from radbench.extraction.findings import findings
-
-        group = self.groups[self.index_at(offset)]
-        return findings(replace(self.report, phrases=group.phrases, relations=group.relations))
+    @property
+    def findings(self) -> list[Finding]:
+        if self._findings is None:
+            self._findings = findings(self.report)
+        return self._findings
 
     def index_at(self, offset: int) -> int:
         return max(bisect_right(self.groups, offset, key=lambda group: group.span[0]) - 1, 0)
@@ -134,6 +136,13 @@ class OpenReport(QObject):
     def select_sentence(self, index: int) -> None:
         start = self.groups[min(max(index, 0), len(self.groups) - 1)].span[0]
         self.select_span(start, start)
+
+    def step_sentence(self, step: int) -> None:
+        """Go to the next or the previous sentence, past headings."""
+        later = range(self.index + step, len(self.groups) if step > 0 else -1, step)
+        self.select_sentence(
+            next((n for n in later if not is_heading(self.report.text, self.groups[n].span)), self.index)
+        )
 
     def select_token(self, index: int) -> None:
         if tokens := self.sentence.tokens:

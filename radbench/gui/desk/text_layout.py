@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextLine, QTextOption
 
 from radbench.document import Phrase, Report, Span
+from radbench.project.summary import is_heading
 
 GUTTER, RIGHT_MARGIN = 40, 14
 # Each becomes one space, so that a line wrapped in mid-sentence reads on and no offset moves.
@@ -117,7 +118,7 @@ def _x(line: QTextLine, unit: int) -> float:
 
 
 def _stretches(report: Report) -> Iterator[tuple[Span, bool]]:
-    """The sentences, and whatever is written between them, such as headings."""
+    """The sentences, and whatever is written between them, each with whether it is to be reviewed."""
     spans = [(s.start, s.end) for s in report.sentences] if report.sentences else [(0, len(report.text))]
     reached = 0
     for start, end in [*spans, (len(report.text), len(report.text))]:
@@ -125,7 +126,7 @@ def _stretches(report: Report) -> Iterator[tuple[Span, bool]]:
         if gap.strip():
             yield (start - len(gap.lstrip()), reached + len(gap.rstrip())), False
         if start < end:
-            yield (start, end), True
+            yield (start, end), not is_heading(report.text, (start, end))
         reached = max(reached, end)
 
 

@@ -16,6 +16,17 @@ from radbench.gui.theme import theme
 from radbench.gui.translation import term
 
 
+def paint_tick(painter: QPainter, centre: QPointF, done: bool, ring: str) -> None:
+    """A tick for what is done, and an empty ring for what is not."""
+    colours = theme()
+    painter.setPen(pen(colours.good if done else ring, 1.3))
+    painter.setBrush(QBrush(QColor(colours.good)) if done else QBrush())
+    painter.drawEllipse(centre, 7, 7)
+    if done:
+        painter.setPen(pen(colours.paper, 1.8))
+        painter.drawPolyline(QPolygonF([centre + QPointF(*point) for point in ((-3.4, 0.2), (-1, 2.7), (3.5, -2.5))]))
+
+
 class ParagraphPainter:
     def __init__(self, painter: QPainter, state: OpenReport, face: Typeface, identifiers: Sequence[Identifier]) -> None:
         self._painter, self._state, self._face, self._identifiers = painter, state, face, identifiers
@@ -31,7 +42,9 @@ class ParagraphPainter:
             if current:
                 self._fill(QRectF(4, 0, visible.width() - 8, paragraph.height), colours.current, 6)
                 self._fill(QRectF(4, 3, 3, paragraph.height - 6), colours.accent, 1.5)
-            self._tick(paragraph, current)
+            centre = QPointF(GUTTER / 2 + 1, paragraph.lines[0].rect().center().y())
+            confirmed = (paragraph.start, paragraph.end) in self._confirmed
+            paint_tick(painter, centre, confirmed, colours.accent if current else colours.faint)
         marks = [mark for mark in paragraph.marks() if mark.words.united(mark.caption).intersects(visible)]
         for mark in sorted(marks, key=lambda mark: -mark.words.width()):
             self._mark(mark)
@@ -53,18 +66,6 @@ class ParagraphPainter:
         self._painter.setBrush(QColor(colour))
         self._painter.drawRoundedRect(box, radius, radius)
 
-    def _tick(self, paragraph: Paragraph, current: bool) -> None:
-        painter, colours, line = self._painter, self._colours, paragraph.lines[0]
-        centre = QPointF(GUTTER / 2 + 1, line.y() + line.height() / 2)
-        if (paragraph.start, paragraph.end) in self._confirmed:
-            self._fill(QRectF(centre.x() - 8, centre.y() - 8, 16, 16), colours.good, 8)
-            painter.setPen(pen(colours.paper, 1.8))
-            painter.drawPolyline(QPolygonF([centre + QPointF(*p) for p in ((-3.5, 0.2), (-1, 2.8), (3.6, -2.6))]))
-        else:
-            painter.setPen(pen(colours.accent if current else colours.faint, 1.3))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(centre, 7.2, 7.2)
-
     def _mark(self, mark: Mark) -> None:
         painter, colours, phrase = self._painter, self._colours, mark.phrase
         colour = label_colour(self._state.scheme, phrase.label)
@@ -76,8 +77,10 @@ class ParagraphPainter:
         caption = term(role) if role else phrase_caption(phrase, term)
         caption = caption + " #" * bool(phrase.codes) + " ✎" * bool(phrase.note) if mark.first else "…"
         metrics = self._face.caption_metrics
-        while len(caption) > 1 and metrics.horizontalAdvance(caption) > mark.caption.width():
-            caption = caption[:-1]
+        shorter = (caption, f"{caption[:3].rstrip()}.", caption[:2])
+        caption = next(
+            (each for each in shorter if metrics.horizontalAdvance(each) <= mark.caption.width()), caption[:1]
+        )
         painter.setFont(self._face.caption)
         painter.setPen(QColor(colours.accent if role else mix(colour, colours.ink, 0.45)))
         painter.drawText(QPointF(mark.caption.left() + 1, mark.caption.bottom() - self._face.lane * 0.17), caption)
@@ -91,10 +94,11 @@ class ParagraphPainter:
         held = name in self._state.selection.held
         if not held and ("phrase", name) not in self._selected:
             return
-        painter.setPen(pen(self._colours.warning if held else self._colours.accent, 3 if held else 2))
+        chosen = self._state.selection.tag == ("phrase", name)
+        painter.setPen(pen(self._colours.warning, 3) if held else pen(self._colours.accent, 2 if chosen else 1.2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(mark.words.adjusted(-1.5, -1.5, 1.5, 1.5), 5, 5)
-        if self._state.selection.tag == ("phrase", name):
+        if chosen:
             for x, shown in ((mark.words.left() - 1.5, mark.first), (mark.words.right() + 1.5, mark.last)):
                 if shown:
                     self._fill(QRectF(x - 2.5, mark.words.center().y() - 5, 5, 10), self._colours.accent, 2)

@@ -93,6 +93,7 @@ class TextView(QAbstractScrollArea):
         at_top = not self._scrolled
         bar.setRange(0, max(round(page.height) + 8 - height, 0))
         bar.setPageStep(height)
+        bar.setEnabled(bar.maximum() > 0)
         bar.setValue(0 if at_top else round(page.tops[page.index_at_offset(anchor)] + below))
         self.viewport().update()
 

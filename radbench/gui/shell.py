@@ -1,0 +1,120 @@
+"""The running program: it opens projects, and gives each a new window in the place of the last."""
+
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTranslator
+from PySide6.QtGui import QGuiApplication, QIcon
+
+from radbench.errors import RadbenchError
+from radbench.gui.preferences import Preferences
+from radbench.gui.sample import sample_project
+from radbench.gui.theme import apply_theme
+from radbench.gui.translation import LANGUAGES, set_language, tr
+from radbench.gui.widgets import confirm, show_message
+from radbench.gui.window import MainWindow
+from radbench.paths import UI
+from radbench.project.database import ProjectInUse, ProjectReadOnly
+from radbench.project.project import Project
+
+
+class Shell(QObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences.load()
+        self.window: MainWindow | None = None
+        self._qt_wording = QTranslator(self)
+        self._message: object = None  # keeps a message alive that has no window to belong to
+        self._faults: set[str] = set()
+        QGuiApplication.setApplicationName("radbench")
+        QGuiApplication.setDesktopFileName("radbench")
+        QGuiApplication.setWindowIcon(QIcon(str(UI / "icons" / "radbench.svg")))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._apply_language()
+        self._apply_theme()
+
+    def start(self, path: Path | None) -> None:
+        """Open the project that was asked for, else the last one, else the sample."""
+        last = next((Path(name) for name in self.preferences.recent[:1] if Path(name).is_file()), None)
+        if path:
+            self._open(path)
+        elif not last:
+            self._open(sample_project())
+        else:
+            try:
+                self._open(last)
+            except RadbenchError as error:
+                self._open(sample_project())
+                self._refuse(last, error)
+
+    def open(self, path: Path, create: bool = False, read_only: bool = False) -> None:
+        """Switch to a project. If it cannot be opened, say why and keep the one that is open."""
+        if self.window and path.resolve() == self.window.session.project.path.resolve():
+            return
+        try:
+            self._open(path, create, read_only)
+        except RadbenchError as error:
+            self._refuse(path, error)
+
+    def open_sample(self) -> None:
+        self.open(sample_project())
+
+    def _open(self, path: Path, create: bool = False, read_only: bool = False) -> None:
+        try:
+            project = Project(path, create=create, read_only=read_only, author=self.preferences.author)
+        except (ProjectInUse, ProjectReadOnly) as error:
+            if read_only:
+                raise
+            self._message = confirm(
+                self.window, str(error), tr("Open for reading"), lambda: self.open(path, read_only=True)
+            )
+            return
+        self.preferences.remember(path)
+        self._show(project)
+
+    def _refuse(self, path: Path, error: RadbenchError) -> None:
+        self._message = show_message(self.window, str(error))
+
+    def _show(self, project: Project) -> None:
+        old = self.window
+        if old:
+            old.finish(close_project=old.session.project is not project)
+        self.window = window = MainWindow(project, self.preferences)
+        window.project_wanted.connect(self.open)
+        window.sample_wanted.connect(self.open_sample)
+        window.language_wanted.connect(self._change_language)
+        window.show()
+        if old:
+            old.close()
+            old.deleteLater()
+
+    def _change_language(self, lang: str) -> None:
+        self.preferences.language = lang
+        self._apply_language()
+        if self.window:
+            self._show(self.window.session.project)
+
+    def _apply_language(self) -> None:
+        lang = self.preferences.language or QLocale.system().name()[:2]
+        lang = lang if lang in LANGUAGES else "en"
+        set_language(lang)
+        QGuiApplication.removeTranslator(self._qt_wording)
+        if self._qt_wording.load(f"qtbase_{lang}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+            QGuiApplication.installTranslator(self._qt_wording)
+
+    def _apply_theme(self) -> None:
+        apply_theme(self.preferences.theme)
+
+    def report_fault(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """Say once where the program failed. An unforeseen error's own words could quote a report, so they stay out."""
+        if isinstance(error, RadbenchError):
+            self._message = show_message(self.window, str(error))
+            return
+        details = "".join(traceback.format_tb(trace)) + kind.__name__
+        if details not in self._faults:
+            self._faults.add(details)
+            print(details, file=sys.stderr)
+            box = self._message = show_message(self.window, tr("Something went wrong. Your tags are saved."))
+            box.setDetailedText(details)

@@ -1,0 +1,67 @@
+"""Reports in and the dataset out, each in a background job."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from radbench.document import Report
+from radbench.gui.files import ask_files, ask_folder, ask_save
+from radbench.gui.session import Session
+from radbench.gui.translation import tr, tr_count
+from radbench.gui.widgets import show_message
+from radbench.project import transfer
+from radbench.project.importing import Imported
+
+_ERRORS_SHOWN = 8
+
+
+def import_reports(session: Session) -> None:
+    ask_files(session.window, tr("Import reports"), "", lambda paths: import_paths(session, paths))
+
+
+def import_folder(session: Session) -> None:
+    ask_folder(session.window, tr("Import a folder"), lambda path: import_paths(session, [path]))
+
+
+def import_paths(session: Session, paths: list[Path]) -> None:
+    """Import what was chosen or dropped, and open the first new report."""
+    project, known = session.project, len(session.project)
+
+    def resume() -> None:
+        session.learner.paused = False
+
+    def done(result: tuple[Imported, list[str]]) -> None:
+        imported, errors = result
+        project.imported(imported)
+        if imported.added:
+            session.open_report(project.listing()[known].id)
+        more = [tr("… and {count} more", count=len(errors) - _ERRORS_SHOWN)] * (len(errors) > _ERRORS_SHOWN)
+        if errors:
+            session.fail("\n\n".join([*errors[:_ERRORS_SHOWN], *more]))
+        if imported.merged or imported.renamed:
+            show_message(session.window, imported.summary(), QMessageBox.Icon.Information)
+        session.notify(tr("{added} added, {known} already there", added=imported.added, known=imported.unchanged))
+
+    session.learner.paused = True
+    session.jobs.run(tr("Importing…"), transfer.import_files, project.path, paths, done=done, ended=resume, modal=True)
+
+
+def paste_report(session: Session) -> None:
+    text = QApplication.clipboard().text()
+    if not text.strip():
+        session.notify(tr("Copy the text of a report first."))
+        return
+    project = session.project
+    name = next(name for number in range(1, len(project) + 2) if (name := f"pasted-{number}") not in project)
+    if session.attempt(lambda: project.add([Report(name, text)])) and name in project:
+        session.open_report(name)
+
+
+def export_dataset(session: Session) -> None:
+    def export(path: Path) -> None:
+        def done(count: int) -> None:
+            session.notify(tr_count("{count} report exported", "{count} reports exported", count))
+
+        session.jobs.run(tr("Exporting…"), transfer.export_file, session.project.path, path, done=done)
+
+    ask_save(session.window, tr("Export the dataset"), "JSON Lines (*.jsonl)", session.project.path.stem, export)

@@ -1,0 +1,41 @@
+"""The workspaces and the menu commands that live in modules of their own.
+
+A target is `module:name`. It is imported when first used, so that the window opens at once, and is called with the
+`Session`: a workspace's target returns its widget.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from radbench.gui.translation import later
+
+Menu = Literal["file", "edit", "review", "tag", "project", "help"]
+# What must be there for a command to be enabled. With a phrase or relation, it is in that tag's pop-up menu too.
+Need = Literal["nothing", "report", "words", "phrase", "relation", "tag"]
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    name: str
+    title: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    menu: Menu
+    title: str
+    target: str
+    keys: str = ""
+    needs: Need = "nothing"
+
+
+# After the reports, which are always first.
+WORKSPACES: tuple[Workspace, ...] = ()
+
+COMMANDS = (
+    Command("file", later("Import reports…"), "radbench.gui.transfer:import_reports", "Ctrl+I"),
+    Command("file", later("Import a folder…"), "radbench.gui.transfer:import_folder"),
+    Command("file", later("Paste a report"), "radbench.gui.transfer:paste_report", "Ctrl+Shift+V"),
+    Command("file", later("Export the dataset…"), "radbench.gui.transfer:export_dataset", "Ctrl+E"),
+)
