@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal
 
 from radbench.document import Layer, Origin, Phrase, Relation, Report, Span, Token
@@ -14,7 +15,7 @@ from radbench.document.report import phrase_key, relation_key
 from radbench.document.review import Confirmed
 from radbench.document.segmentation import segmented
 from radbench.errors import RadbenchError
-from radbench.project.summary import sentence_spans
+from radbench.project.summary import has_token_work, open_spans, sentence_spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +49,41 @@ def claims(report: Report) -> dict[Claim, Phrase | Relation]:
 def differing_sentences(first: Report, second: Report, additions_agree: bool = False) -> list[Span]:
     """The sentences in which one has a tag that the other, who confirmed that layer there, has not.
 
-    With `additions_agree`, only what `second` lacks or contradicts counts.
+    With `additions_agree`, a tag that only `second` has counts only if `first` has rejected it.
     """
     ours, theirs = claims(first), claims(second)
+    if additions_agree:
+        rejected, phrases = set(first.rejected), second.phrases_by_id()
+        keys = {c: phrase_key(t) if isinstance(t, Phrase) else relation_key(t, phrases) for c, t in theirs.items()}
+        contested = [claim for claim, key in keys.items() if key in rejected]
+    else:
+        contested = list(theirs)
     disputed: list[Span] = []
-    for own, others, other in [(ours, theirs, second), (theirs, ours, first)][: 1 if additions_agree else 2]:
+    for own, others, other in ((list(ours), theirs, second), (contested, ours, first)):
         confirmed = {layer: Confirmed(other, layer) for layer in TAG_LAYERS}
         disputed += (c.span for c in own if not _among(c, others) and c.span in confirmed[c.layer])
     return [span for span in sentence_spans(first) if any(overlap(span, other) for other in disputed)]
+
+
+def unsettled(report: Report, readings: Iterable[Report]) -> list[Span]:
+    """The sentences of the report in which two readings differ, and that nobody has confirmed since."""
+    differing = [span for pair in combinations(readings, 2) for span in differing_sentences(*pair)]
+    return (
+        [span for span in open_spans(report) if any(overlap(span, other) for other in differing)] if differing else []
+    )
+
+
+def news(reading: Report, earlier: Report) -> Report:
+    """The reading without the sentences that are as in its earlier version, which may have been settled since."""
+    changed = [claim.span for claim in claims(reading).keys() ^ claims(earlier).keys()]
+    confirmed = [(Confirmed(reading, layer), Confirmed(earlier, layer)) for layer in TAG_LAYERS]
+    for span in sentence_spans(reading):
+        if all((span in now) == (span in then) for now, then in confirmed) and not any(
+            overlap(span, c) for c in changed
+        ):
+            reading = unconfirm(reading, span, TAG_LAYERS)
+            reading = repointed(reading, {phrase.id: None for phrase in reading.phrases or () if inside(phrase, span)})
+    return reading
 
 
 def _among(claim: Claim, others: Mapping[Claim, object]) -> bool:
@@ -173,7 +201,7 @@ def _with_token_work(mine: Report, theirs: Report) -> Report:
     """Take their analyses and trees for the sentences in which I have made none."""
     if not theirs.sentences:
         return mine
-    if not _has_token_work(mine) and (_has_token_work(theirs) or not mine.sentences):
+    if not has_token_work(mine) and (has_token_work(theirs) or not mine.sentences):
         mine = replace(mine, sentences=theirs.sentences)
     mine = segmented(mine)
     others = {tuple((t.start, t.end) for t in sentence.tokens): sentence for sentence in theirs.sentences}
@@ -200,11 +228,6 @@ def _with_token_work(mine: Report, theirs: Report) -> Report:
     for span, layers in taken:
         mine = confirm(mine, span, layers)
     return mine
-
-
-def _has_token_work(report: Report) -> bool:
-    reviewed = any(layer in TOKEN_LAYERS for review in report.reviewed or () for layer in review.layers)
-    return reviewed or any(token.picked or token.linked for s in report.sentences or () for token in s.tokens)
 
 
 def _analysed_as(token: Token, other: Token) -> Token:

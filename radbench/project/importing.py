@@ -1,18 +1,16 @@
 """Taking reports into a project, from a file or from another doctor's copy. Nothing that is there is overwritten."""
 
-import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import count
 
 from radbench.document import Report, Scheme
 from radbench.document.edits import retext
 from radbench.document.edits.common import editable
-from radbench.document.edits.suggestions import own_work
-from radbench.document.serial import report_from_json, report_to_json
-from radbench.project.combining import combined, differing_sentences
+from radbench.document.serial import report_to_json
+from radbench.project.combining import combined, differing_sentences, news, unsettled
 from radbench.project.parts import dumps
 from radbench.project.store import Store
 from radbench.project.summary import has_work
@@ -48,6 +46,14 @@ class Imported:
         return "\n".join(lines)
 
 
+@dataclass(frozen=True, slots=True)
+class Past:
+    """What another copy of the project knows of a report besides the report: its texts before mends, and readings."""
+
+    texts: Sequence[str] = ()
+    readings: Mapping[str, Report] = field(default_factory=dict)
+
+
 class Importer:
     """Runs inside one transaction. `annotator` names the doctor whose copy is merged, and is None for a plain file."""
 
@@ -61,7 +67,7 @@ class Importer:
 
     def add_all(self, reports: Iterable[Report]) -> Imported:
         for report in reports:
-            self.add(report, blake2b(dumps(report_to_json(report)).encode(), digest_size=8).hexdigest())
+            self.add(report, blake2b(dumps(report_to_json(report)).encode(), digest_size=8).hexdigest(), Past())
         return self.finish()
 
     def finish(self) -> Imported:
@@ -69,26 +75,29 @@ class Importer:
             self._store.set_setting("scheme", self._scheme.to_json())
         return Imported(self._added, self._unchanged, tuple(self._merged), tuple(self._disputed), tuple(self._renamed))
 
-    def add(self, report: Report, stamp: str, earlier: Sequence[str] = ()) -> str:
-        """Take in the version `stamp` of a report that once had the `earlier` texts. Returns its id here."""
+    def add(self, report: Report, stamp: str, past: Past) -> None:
+        """Take in the version `stamp` of a report."""
         name = report.id
         for attempt in count(2):
             number = self._store.column(name, "number")
             if number is None:
-                self._insert(replace(report, id=name), stamp)
+                self._insert(replace(report, id=name), stamp, past)
                 self._renamed += [(report.id, name)] if name != report.id else []
                 break
             if self._store.has_seen(number, stamp):
                 self._unchanged += 1
                 break
-            if self._merge(self._store.read(name), replace(report, id=name), earlier):
+            if self._merge(self._store.read(name), replace(report, id=name), past):
                 self._store.see(number, stamp)
                 break
             name = f"{report.id} ({attempt})"
-        return name
 
-    def _insert(self, report: Report, stamp: str) -> None:
+    def _insert(self, report: Report, stamp: str, past: Past) -> None:
         self._store.insert(report, stamp)
+        for annotator, reading in past.readings.items():
+            self._store.add_reading(annotator, replace(reading, id=report.id))
+        if past.readings:
+            self._store.update(report, report)  # its status depends on them
         self._cover(report)
         self._added += 1
 
@@ -96,26 +105,28 @@ class Importer:
         if report.phrases:
             self._scheme = self._scheme.covering([report])
 
-    def _merge(self, stored: Report, theirs: Report, earlier: Sequence[str]) -> bool:
+    def _merge(self, stored: Report, theirs: Report, past: Past) -> bool:
         """False if theirs is another report with the same id."""
-        mine, my_earlier = stored, [text for _, text in self._store.earlier_texts(stored.id)]
-        same = next((text for text in (mine.text, *my_earlier) if is_same_or_masked(text, theirs.text)), None)
-        if same is not None:
-            theirs = retext(_unmasked(theirs, same), mine.text)
-        elif is_same_or_masked(theirs.text, mine.text) or mine.text in earlier:
-            mine = retext(_unmasked(mine, theirs.text) if mine.text not in earlier else mine, theirs.text)
-        elif set(earlier) & set(my_earlier):
-            theirs = retext(theirs, mine.text)
-        else:
+        aligned = _aligned(stored, [text for _, text in self._store.earlier_texts(stored.id)], theirs, past.texts)
+        if aligned is None:
             return False
-        disputed = differing_sentences(mine, theirs, additions_agree=self._annotator is None)
-        result = combined(mine, theirs, disputed)
+        mine, theirs = aligned
+        known = self._store.readings(mine)
+        name = author_of(theirs) or self._annotator or "imported"
+        own_name = next(iter(known), author_of(mine) or self._author or "this project")
+        if name == own_name:
+            name = f"{name} ({self._annotator or 'imported'})"  # two doctors may share a login name
+        fresh = news(theirs, known[name]) if name in known else theirs
+        disputed = differing_sentences(mine, fresh, additions_agree=self._annotator is None)
+        result = combined(mine, fresh, [*disputed, *unsettled(mine, known.values())])
+        readings = {key: replace(reading, id=mine.id) for key, reading in past.readings.items() if key not in known}
         if has_work(mine) and has_work(theirs) and (disputed or self._annotator is not None):
-            self._keep_readings(mine, theirs)
-        if disputed:
-            self._store.file.run("UPDATE reports SET disputed = 1 WHERE id = ?", stored.id)
-            self._disputed.append(stored.id)
-        if result == editable(stored):
+            # Once versions are combined the report is nobody's own reading, so only the first merge keeps it as one.
+            readings = ({} if known else {own_name: mine}) | {name: theirs} | readings
+        for annotator, reading in readings.items():
+            self._store.add_reading(annotator, reading)
+        self._disputed += [stored.id] if disputed else []
+        if result == editable(stored) and not readings:
             self._unchanged += 1
         else:
             self._store.update(stored, result)
@@ -123,30 +134,19 @@ class Importer:
             self._merged.append(stored.id)
         return True
 
-    def _keep_readings(self, mine: Report, theirs: Report) -> None:
-        """Once versions are combined, the report is nobody's own reading: only the first merge keeps it as one."""
-        known = readings(self._store, mine)
-        name = author_of(theirs) or self._annotator or "imported"
-        if not known:
-            known = {author_of(mine) or self._author or "this project": mine}
-            add_reading(self._store, *next(iter(known.items())))
-        # Two doctors who share a login name still get a reading each.
-        add_reading(
-            self._store, f"{name} ({self._annotator or 'imported'})" if name == next(iter(known)) else name, theirs
-        )
 
-
-def add_reading(store: Store, annotator: str, report: Report) -> None:
-    data = dumps(report_to_json(own_work(editable(report))))
-    store.file.run("INSERT INTO readings VALUES (?, ?, ?)", store.number(report.id), annotator, data)
-
-
-def readings(store: Store, report: Report) -> dict[str, Report]:
-    """Each doctor's latest own version of the report, carried over to its present text."""
-    rows = store.file.rows(
-        "SELECT annotator, json FROM readings WHERE report = ? ORDER BY rowid", store.number(report.id)
-    )
-    return {name: retext(report_from_json(json.loads(data)), report.text) for name, data in dict(rows).items()}
+def _aligned(
+    mine: Report, my_earlier: Sequence[str], theirs: Report, their_earlier: Sequence[str]
+) -> tuple[Report, Report] | None:
+    """Both on one text, if they are versions of one report: mended by either side, or masked for an export."""
+    for text in (mine.text, *my_earlier):
+        if is_same_or_masked(text, theirs.text):
+            return mine, retext(replace(theirs, text=text), mine.text)
+    if is_same_or_masked(theirs.text, mine.text):
+        return replace(mine, text=theirs.text), theirs
+    if mine.text in their_earlier:
+        return retext(mine, theirs.text), theirs
+    return (mine, retext(theirs, mine.text)) if set(my_earlier) & set(their_earlier) else None
 
 
 def author_of(report: Report) -> str:
@@ -160,7 +160,3 @@ def is_same_or_masked(text: str, copy: str) -> bool:
     if text == copy or len(text) != len(copy):
         return text == copy
     return all(plain == shown or shown in _MASKS for plain, shown in zip(text, copy, strict=True))
-
-
-def _unmasked(report: Report, text: str) -> Report:
-    return replace(report, text=text)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from radbench.project.database import ProjectFile
-from radbench.project.summary import Status, folded_words
+from radbench.project.summary import Status
+from radbench.text.folding import folded_words
 
 _PAGE = 128
 _PAGES_KEPT = 16

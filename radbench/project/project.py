@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from radbench.document import Origin, Report, Scheme, default_scheme
 from radbench.document.edits.common import editable
+from radbench.document.edits.suggestions import own_work
 from radbench.document.segmentation import segmented
 from radbench.project import database
 from radbench.project.history import Change, Step, replayed
@@ -21,6 +22,7 @@ from radbench.project.summary import STATUSES, Status
 Edit = Callable[[Report], Report]
 
 EVERY_REPORT = ReportFilter()
+_RETRAINING_SETTINGS = ("scheme", "method", "rule_settings", "roots")
 _UNDO_STEPS = 1000
 _REPORTS_KEPT = 32
 _KINDS_OFFERED = 50
@@ -47,7 +49,7 @@ class Project:
         self.file = database.ProjectFile(self.path, read_only=read_only, helping=helping)
         self.store = Store(self.file)
         self.read_only = read_only
-        self.author = author or _login_name()
+        self.author = author or login_name()
         self.listeners: list[Callable[[Change], None]] = []  # told of each change once it is saved
         self._undo: deque[Step] = deque(maxlen=_UNDO_STEPS)
         self._redo: list[Step] = []
@@ -96,6 +98,10 @@ class Project:
     def status(self, report_id: str) -> Status:
         return STATUSES[STATUSES.index(self.store.column(report_id, "status"))]
 
+    def is_blind(self, report_id: str) -> bool:
+        """Whether the report is shown without suggestions."""
+        return bool(self.store.column(report_id, "blind"))
+
     def counts(self) -> dict[Status, int]:
         return dict.fromkeys(STATUSES, 0) | dict(self.file.rows("SELECT status, count(*) FROM reports GROUP BY status"))
 
@@ -130,7 +136,8 @@ class Project:
         self._recent.pop(report.id, None)
         if len(self._recent) >= _REPORTS_KEPT:
             del self._recent[next(iter(self._recent))]
-        self._recent[report.id] = revision, report, editable(segmented(report))
+        shown = editable(segmented(report))
+        self._recent[report.id] = revision, report, own_work(shown) if self.is_blind(report.id) else shown
 
     # Settings
 
@@ -216,10 +223,13 @@ class Project:
                 self.store.update(self.stored(name), after)
             for key, (_, value) in step.settings.items():
                 self.store.set_setting(key, value)
-            if step.settings.keys() & {"scheme", *self.setting("retraining_settings", [])}:
+            if "scheme" in step.settings:
+                self.store.drop_stray_suggestions(self.scheme)
+            if step.settings.keys() & {*_RETRAINING_SETTINGS, *self.setting("retraining_settings", [])}:
                 self.store.advance("lessons")
-        for name, (_, after) in list(step.reports.items())[-_REPORTS_KEPT:]:
-            self._keep(after, self.store.column(name, "revision"))
+        if "scheme" not in step.settings:
+            for name, (_, after) in list(step.reports.items())[-_REPORTS_KEPT:]:
+                self._keep(after, self.store.column(name, "revision"))
 
     def save_suggestions(self, reports: Iterable[Report]) -> Change:
         """Store reports that differ from the stored ones in nothing but suggestions. This is no undo step."""
@@ -252,9 +262,15 @@ class Project:
 
     def imported(self, imported: Imported) -> None:
         """Tell the views of an import or merge, also of one that a background job made."""
-        self._forget(imported.merged)
+        self._forget(imported.merged, "scheme" if imported.added or imported.merged else "")
         if imported.added or imported.merged:
             self.announce(Change("Import", imported.merged, ("scheme",), listing=True))
+
+    def reload(self) -> None:
+        """After a background import that was cancelled or died, and so could not say which files it had finished."""
+        self._undo.clear()
+        self._redo.clear()
+        self.announce(Change("Import", tuple(self._recent), ("scheme",), listing=True))
 
     def remove(self, report_ids: Iterable[str]) -> Change:
         """Delete reports for good: their text is wiped from the file, and this cannot be undone."""
@@ -266,16 +282,20 @@ class Project:
         self._forget(names)
         return self.announce(Change("Remove reports", listing=bool(names)))
 
-    def _forget(self, report_ids: Iterable[str]) -> None:
+    def _forget(self, report_ids: Iterable[str], setting: str = "") -> None:
         """Drop the steps that would put back a version from before a change that was no step."""
         names = set(report_ids)
-        while any(not names.isdisjoint(step.reports) for step in self._undo):
+
+        def is_outdated(step: Step) -> bool:
+            return setting in step.settings or not names.isdisjoint(step.reports)
+
+        for _ in range(max((place for place, step in enumerate(self._undo, 1) if is_outdated(step)), default=0)):
             self._undo.popleft()
-        if any(not names.isdisjoint(step.reports) for step in self._redo):
+        if any(map(is_outdated, self._redo)):
             self._redo.clear()
 
 
-def _login_name() -> str:
+def login_name() -> str:
     with suppress(KeyError, OSError, ImportError):
         return getpass.getuser()
     return ""

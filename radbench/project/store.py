@@ -7,11 +7,17 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
-from radbench.document import Report
+from radbench.document import Report, Scheme
+from radbench.document.edits import retext
+from radbench.document.edits.common import editable
+from radbench.document.edits.suggestions import own_work
+from radbench.document.serial import report_to_json
 from radbench.errors import RadbenchError
 from radbench.project import summary
+from radbench.project.combining import unsettled
 from radbench.project.database import ProjectFile, damaged
 from radbench.project.parts import changed_parts, dumps, from_parts
+from radbench.text.folding import folded_words
 
 _PAGE = 64
 
@@ -89,9 +95,10 @@ class Store:
     def update(self, old: Report, new: Report) -> None:
         """Store a person's change. The report's suggestions are stale afterwards."""
         number, status = self.number(new.id), summary.status_of(new)
+        if status != "done" and unsettled(new, self.readings(new).values()):
+            status = "disputed"
         self.file.run(
-            """UPDATE reports SET revision = ?, model = '', has_work = ?, preview = ?,
-               status = CASE WHEN disputed AND ?4 != 'done' THEN 'disputed' ELSE ?4 END WHERE number = ?""",
+            "UPDATE reports SET revision = ?, model = '', has_work = ?, preview = ?, status = ? WHERE number = ?",
             *(self.advance("revision"), status != "new", summary.preview(new.text), status, number),
         )
         self.stamp(number, secrets.token_hex(8))
@@ -132,6 +139,29 @@ class Store:
             "SELECT time, text FROM earlier_texts WHERE report = ? ORDER BY rowid", self.number(report_id)
         )
 
+    def readings(self, report: Report) -> dict[str, Report]:
+        """Each doctor's latest own version of a report that several have tagged, carried over to its present text."""
+        rows = self.file.rows(
+            "SELECT annotator, json FROM readings WHERE report = ? ORDER BY rowid", self.number(report.id)
+        )
+        return {name: retext(self._decoded([data]), report.text) for name, data in dict(rows).items()}
+
+    def add_reading(self, annotator: str, report: Report) -> None:
+        data = dumps(report_to_json(own_work(editable(report))))
+        self.file.run("INSERT INTO readings VALUES (?, ?, ?)", self.number(report.id), annotator, data)
+
+    def drop_stray_suggestions(self, scheme: Scheme) -> None:
+        """After a change of scheme all suggestions are stale. Untouched reports lose those that it has no name for."""
+        known = [f"phrases {x.name}" for x in scheme.labels] + [f"relations {x.name}" for x in scheme.relation_types]
+        stray = """SELECT number FROM reports WHERE NOT has_work AND EXISTS (SELECT 1 FROM kinds_used WHERE
+                   report = number AND name != '' AND layer || ' ' || name NOT IN (SELECT value FROM json_each(?1)))"""
+        self.file.run(
+            f"UPDATE reports SET revision = ?2 WHERE number IN ({stray})", dumps(known), self.advance("revision")
+        )
+        self.file.run(f"DELETE FROM parts WHERE name IN ('phrases', 'relations') AND report IN ({stray})", dumps(known))
+        self.file.run(f"DELETE FROM kinds_used WHERE report IN ({stray})", dumps(known))
+        self.file.run("UPDATE reports SET model = '' WHERE model != ''")
+
     def _write_parts(self, number: int, old: Report | None, new: Report) -> None:
         for name, part in changed_parts(old, new).items():
             if part is None:
@@ -140,7 +170,7 @@ class Store:
                 self.file.run("REPLACE INTO parts VALUES (?, ?, ?)", number, name, part)
 
     def _index_words(self, number: int, report: Report) -> None:
-        words = " ".join(dict.fromkeys(summary.folded_words(f"{report.id} {report.text}")))
+        words = " ".join(dict.fromkeys(folded_words(f"{report.id} {report.text}")))
         self.file.run("REPLACE INTO words (rowid, folded) VALUES (?, ?)", number, words)
 
     def _index_tags(self, number: int, old: Report, new: Report) -> None:

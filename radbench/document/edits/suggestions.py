@@ -75,7 +75,7 @@ def _add_phrases(report: Report, phrases: list[Phrase], proposed: list[Phrase]) 
         if phrase.spans in standing:
             names[phrase.id] = exact.get((phrase.spans, phrase.label), standing[phrase.spans])
         elif phrase.suggested and (phrase.start, phrase.end) not in confirmed and phrase_key(phrase) not in rejected:
-            names[phrase.id] = earlier.pop((phrase.spans, phrase.label), None) or next(ids)
+            names[phrase.id] = earlier.pop((phrase.spans, phrase.label), "") or next(ids)
             phrases.append(phrase if phrase.id == names[phrase.id] else replace(phrase, id=names[phrase.id]))
     return names
 

@@ -56,14 +56,14 @@ def _differences(old: str, new: str) -> list[tuple[int, int, str]]:
     old_words, new_words = _WORD_OR_OTHER.findall(old), _WORD_OR_OTHER.findall(new)
     offsets = [0, *accumulate(map(len, old_words))]
     found: list[tuple[int, int, str]] = []
-    for kind, first, last, new_first, new_last in Levenshtein.opcodes(old_words, new_words):
-        if kind == "equal":
+    for block in Levenshtein.opcodes(old_words, new_words):
+        if block.tag == "equal":
             continue
-        start, replacement = offsets[first], "".join(new_words[new_first:new_last])
+        start, replacement = offsets[block.src_start], "".join(new_words[block.dest_start : block.dest_end])
         if found and found[-1][1] == start:
             start, _, earlier = found.pop()
             replacement = earlier + replacement
-        found.append((start, offsets[last], replacement))
+        found.append((start, offsets[block.src_end], replacement))
     return found
 
 
@@ -102,9 +102,9 @@ class _Mend:
             return offset + self.shift
         # A boundary inside a changed word, as of a part-word phrase, follows its letter.
         inner = offset - self.start
-        for _, first, last, new_first, new_last in Levenshtein.opcodes(old[self.start : self.end], self.replacement):
-            if first <= inner < last if is_start else first < inner <= last:
-                return self.start + min(new_first + inner - first, new_last)
+        for block in Levenshtein.opcodes(old[self.start : self.end], self.replacement):
+            if block.src_start <= inner < block.src_end if is_start else block.src_start < inner <= block.src_end:
+                return self.start + min(block.dest_start + inner - block.src_start, block.dest_end)
         return self.start
 
     def _phrase(self, old: str, phrase: Phrase) -> Phrase | None:
