@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from radbench.text.conventions import conventions
@@ -29,9 +28,11 @@ def report_parts(text: str) -> list[Part]:
     headings: list[tuple[int, int, str]] = []
     for heading in sorted(_headings(text), key=lambda found: (found[0], -found[1])):
         if not headings or heading[0] >= headings[-1][1]:
-            headings.append(heading)
+            # Further down, `Examination:` opens an account of what was done, not a title.
+            is_late_title = heading[2] == "title" and conventions().observation.search(fold(text[: heading[0]][-300:]))
+            headings.append((heading[0], heading[1], "technique") if is_late_title else heading)
     opening = headings[0][0] if headings else len(text)
-    title_end = _title_end(text, opening, is_followed=bool(headings))
+    title_end = _title_end(text, opening)
     headings = [(0, 0, "title"), (title_end, title_end, "findings"), *headings]
     ends = [start for start, _, _ in headings[1:]] + [len(text)]
     parts = [
@@ -67,23 +68,28 @@ def _headings(text: str) -> Iterator[tuple[int, int, str]]:
             yield match.start(), match.end(), str(kind)
 
 
-def _title_end(text: str, limit: int, is_followed: bool) -> int:
-    """Where the title ends: at the last name of an examination in the opening words, or 0 if they are a sentence."""
+def _title_end(text: str, limit: int) -> int:
+    """Where the title ends: after the last name of an examination in the opening words; 0 if they are a sentence."""
     rules = conventions()
     end, in_capitals, previous_end = 0, True, 0
+    # A report all in capitals has no change of case to go by: there, a title holds no word of place.
+    end_before_place: int | None = None
     for count, word in enumerate(_TITLE_WORD.finditer(text, 0, limit)):
-        new_line = count > 0 and "\n" in text[previous_end : word.start()]
-        starts_sentence = in_capitals and word[0][0].isupper() and not word[0].isupper()
-        if end and (new_line or starts_sentence):
-            return previous_end if new_line or end == previous_end else end
+        if end and "\n" in text[previous_end : word.start()]:
+            return previous_end
         key = fold(word[0]).strip(":,()")
-        if count == _LONGEST_TITLE or key[-1:] in ".?" or rules.place.search(key) or rules.observation.match(key):
-            return end if in_capitals and word[0].isupper() else 0
+        if end and count > 1 and in_capitals and word[0] != word[0].upper() and key not in rules.examinations:
+            return end
         in_capitals = in_capitals and word[0] == word[0].upper()
+        if end_before_place is None and rules.place.search(key):
+            end_before_place = end
+        is_sentence = key.endswith((".", "?")) or rules.observation.match(key) or count == _LONGEST_TITLE
+        if is_sentence or (end_before_place is not None and not in_capitals):
+            return (end if end_before_place is None else end_before_place) if in_capitals else 0
         previous_end = word.end()
         if key in rules.examinations:
             end = previous_end
-    return limit if (end and (is_followed or end == previous_end)) or (is_followed and in_capitals) else 0
+    return limit if end and limit < len(text) else 0
 
 
 def _with_unheaded_findings(text: str, parts: list[Part]) -> list[Part]:
@@ -92,10 +98,12 @@ def _with_unheaded_findings(text: str, parts: list[Part]) -> list[Part]:
     if index is None:
         return parts
     part = parts[index]
-    sentences = sentence_tokens(text, part.body, part.end)
-    for previous, tokens in pairwise(sentences):
-        start = tokens[0][0]
-        if conventions().observation.search(fold(text[start : tokens[-1][1]])):
-            halves = [part._replace(end=previous[-1][1]), Part(start, start, part.end, "findings")]
-            return [*parts[:index], *halves, *parts[index + 1 :]]
+    for number, tokens in enumerate(sentence_tokens(text, part.body, part.end)):
+        if not conventions().observation.search(fold(text[tokens[0][0] : tokens[-1][1]])):
+            continue
+        # The clinical note may lack its full stop, and then only a capital shows where the findings begin.
+        capitals = (start for start, end in tokens[1:] if text[start:end].istitle() and text[start:end].isalpha())
+        if start := tokens[0][0] if number else next(capitals, 0):
+            before = part._replace(end=part.start + len(text[part.start : start].rstrip()))
+            return [*parts[:index], before, Part(start, start, part.end, "findings"), *parts[index + 1 :]]
     return parts

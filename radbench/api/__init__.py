@@ -1,0 +1,26 @@
+"""The operations of the command line, under the same names: `from radbench import api; api.extract(...)`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from radbench.api.evaluation import agree as agree
+    from radbench.api.evaluation import evaluate as evaluate
+    from radbench.api.evaluation import thesis as thesis
+    from radbench.api.extraction import extract as extract
+    from radbench.api.extraction import train as train
+
+# Each operation is imported when first used, so that none pays for the libraries of the others.
+OPERATIONS = {
+    "extract": "extraction",
+    "train": "extraction",
+    "evaluate": "evaluation",
+    "thesis": "evaluation",
+    "agree": "evaluation",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in OPERATIONS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{OPERATIONS[name]}"), name)

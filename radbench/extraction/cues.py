@@ -1,0 +1,169 @@
+"""Finds the cue that governs a phrase: the nearest one whose clause, or list of conjuncts, holds it."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from radbench.extraction.passages import Mention, Passage
+from radbench.language.pack import LanguagePack
+from radbench.paths import RESOURCES
+from radbench.text.folding import fold
+
+ASPECTS = ("assertion", "history", "change")
+_WORD_END = r"(?:/\S*)? "
+_VERB_TAGS = {"Part": "PART", "Conv": "CONV", "Vnoun": "NOUN", "Ger": "PART", "Inf": "NOUN"}
+
+
+@dataclass(frozen=True)
+class CueKind:
+    """The fields are explained in `resources/findings/tr.toml`."""
+
+    value: str = ""
+    side: str = ""
+    near: bool = False
+    yields: bool = False
+
+
+_STOP = CueKind(side="both")
+
+
+class Cue(NamedTuple):
+    first: int
+    after: int
+    kind: CueKind
+
+
+class CueList:
+    def __init__(self, entries: Sequence[dict[str, Any]], stops: list[str]) -> None:
+        self.kinds = [CueKind(**{k: v for k, v in entry.items() if k != "patterns"}) for entry in entries] + [_STOP]
+        groups = [entry["patterns"] for entry in entries]
+        self.any_cue, self.cues_and_stops = _compiled(groups), _compiled([*groups, stops])
+
+
+def _compiled(groups: Iterable[list[str]]) -> re.Pattern[str]:
+    # A look-behind must keep its fixed width, so the spaces inside one stay as they are.
+    def spaced(pattern: str) -> str:
+        return re.sub(r"\(\?<![^)]*\)| ", lambda match: _WORD_END if match[0] == " " else match[0], pattern)
+
+    choices = "|".join(f"(?P<kind{n}>{'|'.join(map(spaced, patterns))})" for n, patterns in enumerate(groups))
+    return re.compile(rf" (?:{choices})(?:/\S*)?(?= )")
+
+
+class Cues:
+    """One language's lists."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.lists = {aspect: CueList(data[aspect], data["stops"]) for aspect in ASPECTS}
+        self.tags_words: bool = data["tags_words"]
+        self.joins = frozenset(data["joins"])
+        self.given = re.compile(data["given"])
+        self.sides = {side: re.compile(rf"\b(?:{pattern})(?!\w)") for side, pattern in data["sides"].items()}
+
+
+@cache
+def load_cues(lang: str) -> Cues | None:
+    files = {path.stem: path for path in (RESOURCES / "findings").glob("*.toml")}
+    return Cues(tomllib.loads(files[lang].read_text(encoding="utf-8"))) if lang in files else None
+
+
+@lru_cache(maxsize=1 << 17)
+def _tagged(word: str, pack: LanguagePack, tags_words: bool) -> str:
+    plain = "".join(fold(word).split()) or "_"
+    if not tags_words or not plain[0].isalpha():
+        return plain
+    analysis = pack.candidates(plain)[0]
+    tags = ["NEG"] if analysis.feats.get("Polarity") == "Neg" else []
+    if analysis.upos in ("VERB", "AUX"):
+        tags.append(_VERB_TAGS.get(analysis.feats.get("VerbForm", ""), "FIN"))
+    elif re.search("[dt][iu]r$", plain) and not analysis.lemma.endswith("r"):
+        tags.append("FIN")
+    elif analysis.feats.get("Case", "Nom") != "Nom":
+        tags.append(analysis.feats["Case"].upper())
+    return "/".join((plain, *tags))
+
+
+class Scopes:
+    """The cues of one sentence, and how far each reaches."""
+
+    def __init__(self, passage: Passage, asserted: Sequence[Mention], pack: LanguagePack, cues: Cues) -> None:
+        self._cues, self._asserted = cues, asserted
+        self._words = [_tagged(word, pack, cues.tags_words) for word in passage.words]
+        self._line = f" {' '.join(self._words)} "
+        self._in_phrase = {place for mention in passage.mentions for place in range(mention.first, mention.after)}
+        self._bracket = _brackets(passage.words)
+
+    def governing(self, aspect: str) -> list[Cue | None]:
+        """For each asserted mention, the cue that gives it a value."""
+        cue_list = self._cues.lists[aspect]
+        if not cue_list.any_cue.search(self._line):
+            return [None] * len(self._asserted)
+        inside = {place for mention in self._asserted for place in range(mention.first, mention.after)}
+        cues, first, counted = [], 0, 0
+        for match in cue_list.cues_and_stops.finditer(self._line):
+            first, counted = first + self._line.count(" ", counted, match.start()), match.start()
+            cue = Cue(first, first + match[0].count(" "), cue_list.kinds[int(str(match.lastgroup)[4:])])
+            # `korunmamıştır` as a finding negates nothing else, but it does end a clause.
+            if aspect == "assertion" and inside.issuperset(range(cue.first, cue.after)):
+                cue = cue._replace(kind=_STOP if "/FIN" in match[0] or "/CONV" in match[0] else CueKind())
+            if cue.kind.side:
+                cues.append(cue)
+        return [self._governing(mention, cues, aspect) for mention in self._asserted]
+
+    def _governing(self, mention: Mention, cues: list[Cue], aspect: str) -> Cue | None:
+        later = self._nearest(mention, (cue for cue in cues if cue.after > mention.after), "before")
+        earlier = self._nearest(mention, (cue for cue in reversed(cues) if cue.first < mention.first), "after")
+        is_given = aspect == "assertion" and self._cues.given.match(self._words[mention.after - 1])
+        if later and is_given and later.first > mention.after and not later.kind.near:
+            later = None
+        found = [cue for cue in (earlier, later) if cue]
+        return min(found, key=lambda cue: (cue.kind.yields, cue.kind.value != "absent"), default=None)
+
+    def _nearest(self, mention: Mention, cues: Iterable[Cue], side: str) -> Cue | None:
+        yielding = None
+        for cue in cues:
+            if self._bracket[cue.first] != self._bracket[mention.first] and self._words[cue.first] != "(":
+                continue
+            if cue.kind is _STOP:
+                break
+            between = range(mention.after, cue.first) if side == "before" else range(cue.after, mention.first)
+            if cue.kind.side not in (side, "both"):
+                if cue.kind.near:
+                    continue
+                break
+            if cue.kind.near and not self._only_conjuncts(between, side):
+                continue
+            if not cue.kind.yields:
+                return yielding if yielding and cue.kind.value != "absent" else cue
+            yielding = yielding or cue
+        return yielding
+
+    def _only_conjuncts(self, between: range, side: str) -> bool:
+        """Whether nothing but conjuncts, and their own modifiers, stands between a finding and a cue."""
+        if not between:
+            return True
+        words, joins = self._words, self._cues.joins
+        if not all(place in self._in_phrase or words[place].partition("/")[0] in joins for place in between):
+            return False
+        # The phrase on the left must be followed by a joining word, or it only describes the next one.
+        ends = [m.after for m in self._asserted if between.start <= m.after < between.stop]
+        return all(end not in self._in_phrase for end in ends) and not (
+            side == "before" and self._names_a_site(between)
+        )
+
+    def _names_a_site(self, between: range) -> bool:
+        return any("/LOC" in self._words[place] for place in between)
+
+
+def _brackets(words: Sequence[str]) -> list[int]:
+    """For each word, the place of the bracket that it is in, or -1. A bracket that never closes holds nothing."""
+    places, opened = [-1] * len(words), []
+    for place, word in enumerate(words):
+        if word == "(":
+            opened.append(place)
+        elif word == ")" and opened:
+            start = opened.pop()
+            places[start : place + 1] = [start if inner < 0 else inner for inner in places[start : place + 1]]
+    return places
