@@ -120,7 +120,7 @@ class Extractor:
         learned, settings = self.knowledge(lang).rules, self.settings
         if (learned.settings.pinned, learned.settings.disabled) == (settings.pinned, settings.disabled):
             return learned
-        return learned.with_choices(settings.pinned, settings.disabled)
+        return learned.with_choices(settings, lang)
 
     def extract(self, reports: Iterable[Report], syntax: bool = False) -> Iterator[Report]:
         """The reports in order, each with the layers that it lacked, as suggestions."""

@@ -11,7 +11,7 @@ from radbench.rules.facts import FROM_PARSE
 from radbench.rules.index import Index
 from radbench.rules.learned import LearnedRule, sentence_mark
 from radbench.rules.matching import Match, matches
-from radbench.rules.notation import parse_rule
+from radbench.rules.notation import chosen_rules
 from radbench.rules.settings import RuleSettings
 from radbench.rules.suggestions import Proposal, batches, role_labels, suggested_in
 from radbench.rules.training import Training
@@ -59,13 +59,11 @@ class CoveringLearner:
         for index in batches(reports):
             yield from suggested_in(index, self.proposals(index))
 
-    def with_choices(self, pinned: Iterable[str], disabled: Iterable[str]) -> Self:
-        """This model with other rules pinned and disabled, without learning again."""
+    def with_choices(self, settings: RuleSettings, lang: str) -> Self:
+        """This model with the rules that other settings pin and disable, without learning again."""
         changed = copy(self)
-        changed.settings = replace(self.settings, pinned=tuple(pinned), disabled=tuple(disabled))
-        kept, barred = (
-            [parse_rule(text) for text in texts] for texts in (changed.settings.pinned, changed.settings.disabled)
-        )
+        changed.settings = replace(self.settings, pinned=settings.pinned, disabled=settings.disabled)
+        kept, barred = chosen_rules(settings.pinned, lang), chosen_rules(settings.disabled, lang)
         rules = {learned.rule: learned for learned in self.rules if learned.history or learned.rule in kept + barred}
         rules |= {rule: LearnedRule(rule) for rule in kept + barred if rule not in rules}
         changed.rules = [

@@ -12,6 +12,7 @@ from typing import NoReturn
 from radbench.errors import RadbenchError
 from radbench.rules.facts import LINK_FACTS, NODE_FACTS, WITHOUT_VALUE
 from radbench.rules.rule import MAX_NODES, Constraint, Link, Node, Rule, Unit
+from radbench.rules.settings import ByLanguage
 
 _NAME = re.compile(r"\w[\w.]*")
 _VALUE = re.compile(r'[^\s(){}"]+')
@@ -53,6 +54,10 @@ def rule_text(rule: Rule) -> str:
 
 def parse_rule(text: str) -> Rule:
     return _Parser(text).rule()
+
+
+def chosen_rules(choices: ByLanguage, lang: str) -> list[Rule]:
+    return list(dict.fromkeys(parse_rule(text) for language, text in choices if language == lang))
 
 
 class _Parser:

@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple
 from radbench.errors import RadbenchError
 from radbench.rules.rule import MAX_NODES, Unit
 
+ByLanguage = tuple[tuple[str, str], ...]  # pairs of a language and a text
+
 CHOICES = {"nodes": ("phrases", "words"), "links": ("surface", "arcs"), "objective": ("gain", "error_rate")}
 LIMITS = {
     "min_cover": (1, 10_000),
@@ -51,10 +53,10 @@ class RuleSettings:
     acceptance: float = 0.9  # the thesis's rho
     branching: int = 5
 
-    # A researcher's choices, as rule text, and her own templates by language.
-    pinned: tuple[str, ...] = ()
-    disabled: tuple[str, ...] = ()
-    templates: tuple[tuple[str, str], ...] = ()
+    # A researcher's choices of rules, and her own templates.
+    pinned: ByLanguage = ()
+    disabled: ByLanguage = ()
+    templates: ByLanguage = ()
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -75,8 +77,8 @@ class RuleSettings:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "RuleSettings":
-        lists = {name: tuple(data.get(name, ())) for name in ("pinned", "disabled")}
-        fields: dict[str, Any] = {**data, **lists, "templates": tuple(map(tuple, data.get("templates", ())))}
+        lists = {name: tuple(map(tuple, data.get(name, ()))) for name in ("pinned", "disabled", "templates")}
+        fields: dict[str, Any] = {**data, **lists}
         try:
             return cls(**fields)
         except TypeError as error:

@@ -35,6 +35,13 @@ class LocalRelation(NamedTuple):
     parts: tuple[tuple[str, Span], ...]  # in the order of the text
 
 
+def words_of(sentence: Sentence, text: str) -> list[Word]:
+    return [
+        Word(fold(written), fold(token.lemma or written), morpheme_tags(token), bool(token.analysis or token.feats))
+        for token, written in zip(sentence.tokens, sentence.words(text), strict=True)
+    ]
+
+
 def _passes(test: Test, word: Word) -> bool:
     match test.kind:
         case "any" | "one":
@@ -82,7 +89,7 @@ class TemplateMatcher:
         self._meanings = list(dict.fromkeys(template.meaning for template in self.templates))
         self._anchored: dict[Word, list[tuple[Template, int]]] = {}
 
-    def _candidates(self, word: Word) -> list[tuple[Template, int]]:
+    def candidates(self, word: Word) -> list[tuple[Template, int]]:
         """The templates whose first keyword fits the word, each with the number of slots before that keyword."""
         if word not in self._anchored:
             if len(self._anchored) > _CACHED_WORDS:
@@ -100,7 +107,7 @@ class TemplateMatcher:
         """Of the templates of one meaning that start at one word, the longest wins."""
         longest: dict[tuple[str, int], Placed] = {}
         for at, word in enumerate(words):
-            for template, anchor in self._candidates(word):
+            for template, anchor in self.candidates(word):
                 if at >= anchor and (places := _place(template, words, at - anchor)):
                     rival = longest.get((template.meaning, at - anchor))
                     if not rival or rival.places[-1][2] < places[-1][2]:
@@ -119,10 +126,7 @@ class TemplateMatcher:
 
     def find(self, sentence: Sentence, text: str) -> tuple[dict[LocalRelation, str], dict[int, str]]:
         """The relations with their templates, and the labels that the file gives to words, by their ends."""
-        words = [
-            Word(fold(written), fold(token.lemma or written), morpheme_tags(token), bool(token.analysis or token.feats))
-            for token, written in zip(sentence.tokens, sentence.words(text), strict=True)
-        ]
+        words = words_of(sentence, text)
         skipped = set(_keywords(p for p in self._placed(words) if p.template.meaning == "skip"))
         kept = [at for at in range(len(words)) if at not in skipped]
         tokens, words = [sentence.tokens[at] for at in kept], [words[at] for at in kept]

@@ -11,7 +11,7 @@ from radbench.progress import Progress
 from radbench.rules.index import Index
 from radbench.rules.learned import History, LearnedRule, sentence_mark
 from radbench.rules.matching import Match, matches
-from radbench.rules.notation import parse_rule, rule_text
+from radbench.rules.notation import chosen_rules, rule_text
 from radbench.rules.rule import Constraint, Rule
 from radbench.rules.search import Search, Step
 from radbench.rules.settings import RuleSettings
@@ -41,9 +41,10 @@ class Training:
         self.examples.warn_of_unusable()
         if settings.min_structure > 1:
             self.seeds &= self.examples.in_common_structures(settings.min_structure)
-        disabled = [parse_rule(text) for text in settings.disabled]
-        self.rules += [LearnedRule(rule, disabled=True) for rule in dict.fromkeys(disabled)]
-        for rule in dict.fromkeys(map(parse_rule, settings.pinned)):
+        lang = next((report.lang for report in self.index.reports if report.lang), "")
+        disabled = chosen_rules(settings.disabled, lang)
+        self.rules += [LearnedRule(rule, disabled=True) for rule in disabled]
+        for rule in chosen_rules(settings.pinned, lang):
             if rule not in disabled:
                 self.rules.append(LearnedRule(rule, pinned=True))
                 self._cover(rule)
@@ -102,6 +103,16 @@ class Training:
         constraints, trace = search.learn(specific, start, self.random)
         rule = self._finished(seed, constraints)
         return LearnedRule(rule, history=self._history(seed, specific, constraints, trace))
+
+    def rule_from(self, match: Match) -> Rule | None:
+        """The best rule that covers one tagged relation, or None if no rule can express it."""
+        seed = self.examples.all[self.numbers[match]] if match in self.numbers else None
+        if not seed or not seed.structure:
+            return None
+        table = self.table(seed)
+        search = Search(table, self.uncovered, self.settings)
+        start = search.grow(seed)[1] if self.settings.greedy_start else None
+        return self._finished(seed, search.learn(table.most_specific(seed), start, self.random)[0])
 
     def _worth(self, constraints: list[Constraint]) -> float:
         """A rule must do better than this error. With few examples, one example has to be enough."""

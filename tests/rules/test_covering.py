@@ -75,12 +75,12 @@ def test_choices_survive_retraining():
     model = CoveringLearner().fit(invented(40))
     unwanted = max((r for r in model.rules if r.rule.type == "locative_modifier"), key=lambda r: r.covered).text
     own = "suggests: diagnosis(finding) {near(+adjacent) evidence(qualifier)}"
-    chosen = model.with_choices([own], [unwanted])
+    chosen = model.with_choices(RuleSettings(pinned=(("tr", own), ("en", "x: y()")), disabled=(("tr", unwanted),)), "tr")
     for changed in (chosen, CoveringLearner(chosen.settings, seed=1).fit(invented(60))):
         assert [r.text for r in changed.rules if r.pinned] == [own]
         assert [r.text for r in changed.rules if r.disabled] == [unwanted]
         assert {r.type for r in changed.predict(KIDNEY).relations} == {"location", "modifier", "suggests"}
-    assert chosen.with_choices([], []).rules == model.rules
+    assert chosen.with_choices(RuleSettings(), "tr").rules == model.rules
 
 
 def test_a_model_holds_no_rare_word_and_no_report_id():
