@@ -113,6 +113,11 @@ class Learner:
         return State()
 
     @property
+    def has_suggested(self) -> bool:
+        """Whether the open report's suggestions follow its last edit and the current model."""
+        return not self._needs_suggestions and not (self._front.job and self._front.activity == "suggesting")
+
+    @property
     def is_settled(self) -> bool:
         """Whether the model and all suggestions are up to date, or were given up on."""
         busy = self._front.job or self._back.job or self._arrived or self._needs_refresh or self._wants_training()
