@@ -36,9 +36,8 @@ def from_parts(parts: Iterable[str]) -> Report:
     data: dict[str, Any] = {}
     for part in map(json.loads, parts):
         if "sentences" in part:
-            data.setdefault("sentences", []).extend(part["sentences"])
-        else:
-            data |= part
+            data.setdefault("sentences", []).extend(part.pop("sentences"))
+        data |= part
     return report_from_json(data)
 
 

@@ -124,8 +124,9 @@ def spliced(tokens: Sequence[Token], start: int, stop: int, new: Sequence[Token]
 
     new = list(new)
     if new and replaced:
-        # The arc of the topmost one cannot lead back into the others.
-        top = tokens[min(replaced, key=lambda position: len(_ancestry(tokens, position))) - 1]
+        # An arc that leads back into the replaced tokens would become a cycle.
+        outward = [tokens[p - 1] for p in replaced if not any(above in replaced for above in _ancestry(tokens, p)[1:])]
+        top = max(outward, key=lambda token: token.head is not None)
         new[0] = follow(replace(new[0], head=top.head, deprel=top.deprel, head_group=top.head_group, linked=top.linked))
     return (*map(follow, tokens[:start]), *new, *map(follow, tokens[stop:]))
 

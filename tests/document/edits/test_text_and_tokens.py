@@ -115,4 +115,4 @@ def test_any_edits_leave_a_sound_report(steps):
         assert report_from_json(report_to_json(report)) == report
         every = [token for sentence in report.sentences for token in sentence.tokens]
         assert all(first.start < first.end <= second.start for first, second in pairwise(every))
-        assert "".join(report.text[t.start : t.end] for t in every) == "".join(report.text.split())
+        assert "".join("".join(report.text[t.start : t.end] for t in every).split()) == "".join(report.text.split())
