@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from radbench.document import Finding, Phrase, Relation, Report, SectionKind
@@ -14,13 +15,17 @@ from radbench.text.folding import fold
 from radbench.text.tokens import token_spans
 
 
-def findings(report: Report) -> list[Finding]:
-    """The rows in the order of the text. A finding that the conclusion repeats has one row."""
+def findings(report: Report, known: Iterable[Finding] = ()) -> list[Finding]:
+    """The rows in the order of the text. A finding that the conclusion repeats has one row.
+
+    `known` are earlier rows of sentences that have not changed since, which need not be worked out again.
+    """
     phrases = [phrase for phrase in report.phrases or () if phrase.assertion or phrase.label == "finding"]
     if not phrases:
         return []
     folder = _Folder(report)
-    rows = [folder.row(phrase) for phrase in sorted(phrases, key=lambda phrase: (phrase.start, phrase.end))]
+    kept = {row.phrase: row for row in known if not row.repeats}
+    rows = [kept.get(p.id) or folder.row(p) for p in sorted(phrases, key=lambda phrase: (phrase.start, phrase.end))]
     return folder.without_repeats(rows)
 
 
