@@ -1,6 +1,7 @@
 """The shapes that a graph is drawn with. One geometry serves the window, SVG, PNG and PDF."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import hypot
 
 from radbench.graphs.concepts import TagRef
@@ -94,6 +95,7 @@ def stacked(figures: list[Figure], gap: float = 8) -> Figure:
     return Figure(max((figure.width for figure in figures), default=1), max(top - gap, 1), tuple(shapes))
 
 
+@lru_cache(maxsize=1024)
 def mix(colour: str, other: str, share: float) -> str:
     """`colour` with a share of `other` stirred in; both are #rrggbb."""
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)

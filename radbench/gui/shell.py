@@ -1,5 +1,6 @@
 """The running program: it opens projects, and gives each a new window in the place of the last."""
 
+import gc
 import sys
 import traceback
 from pathlib import Path
@@ -23,6 +24,8 @@ from radbench.project.project import Project
 class Shell(QObject):
     def __init__(self) -> None:
         super().__init__()
+        # Or each full collection would stall the window to walk through all that the imports made.
+        gc.freeze()
         self.preferences = Preferences.load()
         self.window: MainWindow | None = None
         self._qt_wording = QTranslator(self)

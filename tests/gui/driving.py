@@ -5,12 +5,12 @@ import time
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QMessageBox, QToolButton
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QToolButton
 
 from radbench.gui.desk.key_button import KeyButton
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-CONTROL = Qt.KeyboardModifier.ControlModifier
+NO_BUTTON, CONTROL = Qt.MouseButton.NoButton, Qt.KeyboardModifier.ControlModifier
 
 
 def wait_until(condition, seconds=120):
@@ -77,10 +77,14 @@ class Driver:
     def click(self, widget, point=None, modifier=PLAIN):
         self.activate()
         point = widget.rect().center() if point is None else QPointF(point).toPoint()
-        QTest.mouseMove(widget, point)
+        self.hover(widget, point)
         QTest.mouseClick(widget, LEFT, modifier, point)
         self.actions += 1
         QApplication.processEvents()
+
+    def hover(self, widget, point):
+        where = (QPointF(point), QPointF(widget.mapToGlobal(QPointF(point))))
+        QApplication.sendEvent(widget, QMouseEvent(QEvent.Type.MouseMove, *where, NO_BUTTON, NO_BUTTON, PLAIN))
 
     def drag(self, widget, start, end, modifier=PLAIN):
         self.activate()
@@ -89,9 +93,7 @@ class Driver:
         for point in ((start + end) / 2, end):
             # Only a hand-made event carries the modifier.
             where = (QPointF(point), QPointF(widget.mapToGlobal(point)))
-            QApplication.sendEvent(
-                widget, QMouseEvent(QEvent.Type.MouseMove, *where, Qt.MouseButton.NoButton, LEFT, modifier)
-            )
+            QApplication.sendEvent(widget, QMouseEvent(QEvent.Type.MouseMove, *where, NO_BUTTON, LEFT, modifier))
         QTest.mouseRelease(widget, LEFT, modifier, end)
         self.actions += 1
         QApplication.processEvents()
@@ -115,9 +117,9 @@ class Driver:
         for title in titles:
             action = next(a for a in menu.actions() if a.text().replace("&", "").endswith(title))
             assert action.isEnabled(), title
+            submenu = action.menu()
             self.click(menu, menu.actionGeometry(action).center())
-            if isinstance(action.menu(), QMenu):
-                menu = action.menu()
+            if menu := submenu:
                 wait_until(menu.isVisible, 10)
 
     def click_row(self, table, row):
@@ -138,10 +140,13 @@ class Driver:
     def click_words(self, words, modifier=PLAIN):
         self.click(self.desk.text.viewport(), self.boxes(words)[0].center(), modifier)
 
-    def drag_over(self, words, modifier=PLAIN):
+    def drag_over(self, words, modifier=PLAIN, inset=2):
         first, *_, last = self.boxes(words) * 2
-        start, end = QPointF(first.left() + 2, first.center().y()), QPointF(last.right() - 2, last.center().y())
+        start, end = QPointF(first.left() + inset, first.center().y()), QPointF(last.right() - inset, last.center().y())
         self.drag(self.desk.text.viewport(), start, end, modifier)
+
+    def drag_letters(self, words):
+        self.drag_over(words, CONTROL, inset=0)
 
     def drag_label(self, words, onto):
         """Link two phrases."""

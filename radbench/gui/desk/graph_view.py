@@ -1,17 +1,19 @@
 """The conceptual graph beside the text: a card for each sentence, which pans and zooms."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from radbench.document import Phrase
 from radbench.graphs.concepts import TagRef
-from radbench.graphs.shapes import Arrow, Box, Text, bounds
+from radbench.graphs.shapes import Arrow, Box, Figure, Text, bounds
 from radbench.gui.desk.describe import describe_phrase, describe_relation
 from radbench.gui.desk.graph_cards import Card, Cards
 from radbench.gui.desk.open_report import OpenReport
+from radbench.gui.desk.snapshots import Snapshots
 from radbench.gui.figures import graph_look, paint_shapes, pen
 from radbench.gui.theme import theme, themes
 from radbench.gui.translation import tr
@@ -36,6 +38,7 @@ class GraphView(QAbstractScrollArea):
             bar.setSingleStep(24)
         self._state, self.cards = state, Cards(self)
         self.zoom, self.compact = 1.0, False
+        self._snapshots = Snapshots()
         self._hovered: TagRef | None = None
         self._pressed: tuple[QPointF, TagRef | None] | None = None
         self._dragged_to: QPointF | None = None
@@ -168,13 +171,12 @@ class GraphView(QAbstractScrollArea):
                 )
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(view.rect().adjusted(30, 0, -30, 0), flags, advice)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._snapshots.begin_frame()
             top = self._scrolled.y() / self.zoom
             for card in self.cards.between(top, top + view.height() / self.zoom):
-                painter.save()
-                painter.translate(card.on_sheet(QRectF()).topLeft() * self.zoom - self._scrolled)
-                painter.scale(self.zoom * card.scale, self.zoom * card.scale)
-                self._paint_card(painter, card)
-                painter.restore()
+                if card.figure:
+                    self._paint_card(painter, card, card.figure)
             if self._pressed and self._pressed[1] and self._dragged_to is not None:
                 painter.setPen(pen(colours.accent, 2))
                 painter.drawLine(self._pressed[0], self._dragged_to)
@@ -185,16 +187,27 @@ class GraphView(QAbstractScrollArea):
                 for reach in (QPointF(2.6, 2.6), QPointF(2.6, -2.6)):
                     painter.drawLine(centre - reach, centre + reach)
 
-    def _paint_card(self, painter: QPainter, card: Card) -> None:
-        if not card.figure:
-            return
-        colours, (frame, *shapes) = theme(), card.figure.shapes
-        if card.group.span == self._state.group.span and isinstance(frame, Box):
-            frame = replace(frame, fill=colours.current, stroke=colours.accent)
-        paint_shapes(painter, [frame, *shapes])
+    def _paint_card(self, painter: QPainter, card: Card, figure: Figure) -> None:
+        colours, scale, current = theme(), self.zoom * card.scale, card.group.span == self._state.group.span
+        corner = card.on_sheet(QRectF()).topLeft() * self.zoom - self._scrolled
+
+        def paint(painter: QPainter) -> None:
+            frame, *shapes = figure.shapes
+            if current and isinstance(frame, Box):
+                frame = replace(frame, fill=colours.current, stroke=colours.accent)
+            painter.scale(scale, scale)
+            paint_shapes(painter, [frame, *shapes])
+
+        size = QSizeF(figure.width, figure.height) * scale
+        self._snapshots.draw(painter, (figure, scale, current), corner, size, paint)
+        self._snapshots.draw(painter, None, corner, size, partial(self._paint_selection, figure, scale))
+
+    def _paint_selection(self, figure: Figure, scale: float, painter: QPainter) -> None:
+        painter.scale(scale, scale)
+        colours = theme()
         selected = self._state.selected_tags()
         held = {("phrase", name) for name in self._state.selection.held}
-        for shape in shapes:
+        for shape in figure.shapes:
             if isinstance(shape, Arrow) and shape.tag in selected:
                 paint_shapes(painter, [replace(shape, stroke=colours.accent)], 1.7)
             elif isinstance(shape, Box) and (shape.tag in selected or shape.tag in held):

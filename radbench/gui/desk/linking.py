@@ -31,7 +31,7 @@ def ways_to_link(kinds: Iterable[RelationType], phrases: Sequence[Phrase]) -> li
         for order in islice(permutations(range(len(kind.roles)), len(phrases)), _MOST_ORDERS):
             if required <= set(order):
                 pairs = [(kind.roles[index], phrase) for index, phrase in zip(order, phrases, strict=True)]
-                cost = sum(_cost(*pair) for pair in pairs) + 1.5 * (list(order) != sorted(order))
+                cost = sum(_cost(*pair) for pair in pairs) + 0.5 * (list(order) != sorted(order))
                 ways.append(Way(cost, kind.name, {role.name: phrase.id for role, phrase in pairs}))
     return sorted(ways, key=lambda way: way.cost)
 

@@ -37,15 +37,16 @@ class OpenReport(QObject):
         self.relations: dict[str, Relation] = {}
         self.groups: list[Group] = sentence_groups(NO_REPORT)
         self._findings: list[Finding] | None = None
+        self._still_true: list[Finding] = []
 
     def show(self, report: Report, scheme: Scheme) -> None:
         """Show a report. If it is the open one, the selection stays on the same words and tags, whatever their ids."""
         same = report.id == self.report.id
-        before = self.phrases, self.relations
-        self.report, self.scheme, self._findings = report, scheme, None
+        before, groups = (self.phrases, self.relations), sentence_groups(report)
+        self._still_true = self._rows_untouched(report, groups) if same else []
+        self.report, self.scheme, self.groups, self._findings = report, scheme, groups, None
         self.phrases = report.phrases_by_id()
         self.relations = {relation.id: relation for relation in report.relations or ()}
-        self.groups = sentence_groups(report)
         if same:
             self.selection = self._carried_over(*before)
         else:
@@ -53,6 +54,19 @@ class OpenReport(QObject):
             self.selection = Selection((start, start))
             self.opened.emit()
         self.changed.emit()
+
+    def _rows_untouched(self, report: Report, groups: list[Group]) -> list[Finding]:
+        """The findings that hold for the next state too, so that an edit in a long report costs one sentence."""
+        if (report.text, report.sections, len(groups)) != (self.report.text, self.report.sections, len(self.groups)):
+            return []
+        pairs = list(zip(self.groups, groups, strict=True))
+        # A relation that leaves its sentence puts a phrase into two groups.
+        if sum(len(old.phrases) + len(new.phrases) for old, new in pairs) > len(self.phrases) + len(
+            report.phrases or ()
+        ):
+            return []
+        changed = {phrase.id for old, new in pairs if old != new for phrase in old.phrases}
+        return [row for row in self._findings or self._still_true if row.phrase not in changed]
 
     def _carried_over(self, phrases: dict[str, Phrase], relations: dict[str, Relation]) -> Selection:
         def phrase_now(name: str) -> str | None:
@@ -79,7 +93,7 @@ class OpenReport(QObject):
     @property
     def findings(self) -> list[Finding]:
         if self._findings is None:
-            self._findings = findings(self.report)
+            self._findings = findings(self.report, self._still_true)
         return self._findings
 
     def index_at(self, offset: int) -> int:

@@ -62,7 +62,9 @@ class Reviewing:
 
     def _unread(self) -> bool:
         """Confirming before the suggestions have come would teach that the report has no findings."""
-        if self._state.report.phrases is None and self._session.learner.state.activity == "suggesting":
+        learner = self._session.learner
+        expected = not (learner.has_suggested or learner.paused or self._session.project.read_only)
+        if expected and self._state.report.phrases is None:
             self._session.notify(tr("The suggestions for this report are on their way."))
             return True
         return False

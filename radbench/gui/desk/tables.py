@@ -182,7 +182,7 @@ class FindingsTable(CellsTable):
         super().__init__([*columns, (tr("Size"), 13), (tr("Details"), 16)], advice)
         self.setAccessibleName(tr("Findings"))
         self._state = state
-        self._known: dict[Finding, tuple[Cell, ...]] = {}
+        self._known: dict[str, tuple[Finding, tuple[Cell, ...]]] = {}
         state.opened.connect(self.scrollToTop)
         state.changed.connect(self._fill)
         state.selected.connect(self._mark)
@@ -193,8 +193,11 @@ class FindingsTable(CellsTable):
 
     def _fill(self) -> None:
         if self.isVisible():
-            self._known = {row: self._known.get(row) or _finding_cells(row) for row in self._state.findings}
-            self.cells.set_rows(list(self._known.values()))
+            before, self._known = self._known, {}
+            for row in self._state.findings:
+                known = before.get(row.phrase)
+                self._known[row.phrase] = known if known and known[0] is row else (row, _finding_cells(row))
+            self.cells.set_rows([cells for _, cells in self._known.values()])
             self._mark(scroll=False)
 
     def _mark(self, scroll: bool = True) -> None:

@@ -1,10 +1,12 @@
 """Making and changing phrases and relations from what is selected."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from radbench.document import Assertion, Label, Phrase, RelationType, Span, edits
 from radbench.document.edits.common import overlap
+from radbench.extraction.assertion import asserted
 from radbench.gui.desk.describe import arrow_words, short_words
 from radbench.gui.desk.forms import ask_relation
 from radbench.gui.desk.linking import MISFIT, Way, way_to_extend, ways_to_link
@@ -23,7 +25,7 @@ class Tagging:
     def label(self, label: Label) -> None:
         """Tag the selected words, or give the selected phrase another label."""
         state, span, phrase = self._state, self._state.selection.span, self._state.phrase
-        assertion: Assertion | None = ((phrase and phrase.assertion) or "present") if label.takes_assertion else None
+        assertion = ((phrase and phrase.assertion) or self._likely_assertion(label)) if label.takes_assertion else None
         if phrase:
             self._session.edit(
                 later("Change a label"), lambda r: edits.relabel(r, phrase.id, label.name, assertion, by=self._by())
@@ -35,6 +37,15 @@ class Tagging:
         for made in state.phrases.values():
             if made.spans == (span,) and made.label == label.name:
                 state.select_tag(("phrase", made.id))
+
+    def _likely_assertion(self, label: Label) -> Assertion:
+        """What the rest of the sentence says of the selected words, so that `kist izlenmedi` starts as absent."""
+        state, span = self._state, self._state.selection.span
+        others = [phrase for phrase in state.group.phrases if not overlap((phrase.start, phrase.end), span)]
+        alone = replace(
+            state.report, sentences=(state.sentence,), phrases=(*others, Phrase("", *span, label.name)), relations=None
+        )
+        return asserted(alone, [label.name]).phrases_by_id()[""].assertion or "present"
 
     def choose_label(self) -> None:
         """For labels and relation types that have no key."""
@@ -127,7 +138,7 @@ class Tagging:
         ways = [way for way in ways_to_link(state.scheme.relation_types, phrases) if (way.type, way.args) not in known]
         if ways and ways[0].cost < MISFIT:
             self._save(None, ways[0])
-        elif extension := way_to_extend(state.scheme, state.relations.values(), phrases):
+        elif extension := way_to_extend(state.scheme, reversed(state.relations.values()), phrases):
             self._save(extension[0].id, extension[1])
         else:
             ask_relation(self._text, state, ways[0] if ways else Way(0, "", {}), names, partial(self._save, None))

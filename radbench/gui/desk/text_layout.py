@@ -68,11 +68,13 @@ class Paragraph:
         self._line_starts = [line.textStart() for line in self.lines]
         self._phrases: list[tuple[Phrase, int]] = []
         self._marks: list[Mark] | None = None
+        self.version = 0  # of its phrases
 
     def set_phrases(self, phrases: list[tuple[Phrase, int]]) -> None:
         """The phrases that touch this paragraph, each with its lane."""
         if phrases != self._phrases:
             self._phrases, self._marks = phrases, None
+            self.version += 1
 
     def rectangles(self, start: int, end: int) -> Iterator[QRectF]:
         """What a stretch of the report covers here, line by line."""

@@ -1,11 +1,12 @@
 """Paints one paragraph of the report: a person's tags are solid, and suggestions are dashed."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
 
 from radbench.document import Identifier
+from radbench.document.edits.common import overlap
 from radbench.document.review import Confirmed
 from radbench.graphs.drawing import label_colour, phrase_caption
 from radbench.graphs.shapes import mix
@@ -14,6 +15,8 @@ from radbench.gui.desk.text_layout import GUTTER, Mark, Paragraph, Typeface
 from radbench.gui.figures import pen
 from radbench.gui.theme import theme
 from radbench.gui.translation import term
+
+_TALLEST_KEPT = 600
 
 
 def paint_tick(painter: QPainter, centre: QPointF, done: bool, ring: str) -> None:
@@ -28,19 +31,31 @@ def paint_tick(painter: QPainter, centre: QPointF, done: bool, ring: str) -> Non
 
 
 class ParagraphPainter:
-    def __init__(self, painter: QPainter, state: OpenReport, face: Typeface, identifiers: Sequence[Identifier]) -> None:
-        self._painter, self._state, self._face, self._identifiers = painter, state, face, identifiers
+    _painter: QPainter
+
+    def __init__(self, state: OpenReport, face: Typeface, identifiers: tuple[Identifier, ...], width: int) -> None:
+        self._state, self._face, self._identifiers, self._width = state, face, identifiers, width
         self._colours = theme()
         self._selected = state.selected_tags()
         self._roles = {name: role for role, name in state.relation.args.items()} if state.relation else {}
         self._confirmed = Confirmed(state.report, "relations")
 
-    def paint(self, paragraph: Paragraph, visible: QRectF) -> None:
-        painter, colours, selection = self._painter, self._colours, self._state.selection
+    def key(self, paragraph: Paragraph) -> Hashable | None:
+        """All that the paragraph's looks depend on, or None if it is being worked on or is very long."""
+        state, span = self._state, (paragraph.start, paragraph.end)
+        if paragraph.height > _TALLEST_KEPT or span == state.group.span or overlap(span, state.selection.span):
+            return None
+        names = [mark.phrase.id for mark in paragraph.marks()]
+        if any(("phrase", name) in self._selected or name in state.selection.held for name in names):
+            return None
+        return paragraph, paragraph.version, span in self._confirmed, state.scheme.labels, self._identifiers
+
+    def paint(self, paragraph: Paragraph, visible: QRectF, painter: QPainter) -> None:
+        self._painter, colours, selection = painter, self._colours, self._state.selection
         if paragraph.is_sentence:
             current = paragraph.start == self._state.group.span[0]
             if current:
-                self._fill(QRectF(4, 0, visible.width() - 8, paragraph.height), colours.current, 6)
+                self._fill(QRectF(4, 0, self._width - 8, paragraph.height), colours.current, 6)
                 self._fill(QRectF(4, 3, 3, paragraph.height - 6), colours.accent, 1.5)
             centre = QPointF(GUTTER / 2 + 1, paragraph.lines[0].rect().center().y())
             confirmed = (paragraph.start, paragraph.end) in self._confirmed

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from radbench.document import Identifier, Span
 from radbench.gui.desk.describe import describe_phrase
 from radbench.gui.desk.open_report import OpenReport
+from radbench.gui.desk.snapshots import Snapshots
 from radbench.gui.desk.text_layout import GUTTER, Mark, Page, Typeface
 from radbench.gui.desk.text_paint import ParagraphPainter
 from radbench.gui.desk.words import trimmed, word_at
@@ -47,7 +49,8 @@ class TextView(QAbstractScrollArea):
         self.viewport().setMouseTracking(True)
         self.verticalScrollBar().setSingleStep(24)
         self._state, self._page, self._face = state, Page(), Typeface(1)
-        self._identifiers: Sequence[Identifier] = ()
+        self._identifiers: tuple[Identifier, ...] = ()
+        self._snapshots = Snapshots()
         self._grabbed: _Target | None = None
         self._pressed_at = QPointF()  # on the page, as is the next
         self._dragged_to: QPointF | None = None
@@ -60,7 +63,7 @@ class TextView(QAbstractScrollArea):
         self._arrange()
 
     def show_identifiers(self, identifiers: Sequence[Identifier]) -> None:
-        self._identifiers = identifiers
+        self._identifiers = tuple(identifiers)
         self.viewport().update()
 
     def rectangles(self, start: int, end: int) -> list[QRectF]:
@@ -142,15 +145,16 @@ class TextView(QAbstractScrollArea):
             if not page.paragraphs:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(0, -self._scrolled)
-            paragraphs = ParagraphPainter(painter, self._state, self._face, self._identifiers)
+            self._snapshots.begin_frame()
+            paragraphs = ParagraphPainter(self._state, self._face, self._identifiers, view.width())
             for index in range(page.index_at_height(self._scrolled), len(page.paragraphs)):
-                top = page.tops[index]
-                if top > self._scrolled + view.height():
+                paragraph, top = page.paragraphs[index], page.tops[index] - self._scrolled
+                if top > view.height():
                     break
-                painter.translate(0, top)
-                paragraphs.paint(page.paragraphs[index], QRectF(0, self._scrolled - top, view.width(), view.height()))
-                painter.translate(0, -top)
+                key, size = paragraphs.key(paragraph), QSizeF(view.width(), paragraph.height)
+                needed = QRectF(QPointF(), size) if key else view.rect().toRectF().translated(0, -top)
+                self._snapshots.draw(painter, key, QPointF(0, top), size, partial(paragraphs.paint, paragraph, needed))
+            painter.translate(0, -self._scrolled)
             self._paint_drag(painter)
 
     def _paint_drag(self, painter: QPainter) -> None:
