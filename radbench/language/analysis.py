@@ -80,7 +80,7 @@ class Analysis(NamedTuple):
 
     def gloss(self, ui_lang: str = "en") -> str:
         """In words that a doctor understands, such as `lümen · its · in`."""
-        words, suffixes = _glosses(ui_lang), self.inflection.suffixes
+        words, suffixes = glosses(ui_lang), self.inflection.suffixes
         if suffixes:
             return " · ".join([self.root, *(words.get(suffix.tag, suffix.tag) for suffix in suffixes)])
         names = [self.upos, *(f"{name}={value}" for name, value in self.inflection.feats.items())]
@@ -88,7 +88,7 @@ class Analysis(NamedTuple):
 
 
 @cache
-def _glosses(ui_lang: str) -> dict[str, str]:
+def glosses(ui_lang: str) -> dict[str, str]:
     table = json.loads((RESOURCES / "language" / "glosses.json").read_text(encoding="utf-8"))
     return {name: words.get(ui_lang, words["en"]) for name, words in table.items()}
 
