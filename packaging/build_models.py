@@ -9,6 +9,7 @@ from dataclasses import replace
 from radbench.document.markup import corpus
 from radbench.extraction.extractor import Extractor
 from radbench.extraction.knowledge import MODELS
+from radbench.extraction.model_file import inside, unpacked
 
 PARTS = ("phrases", "relations", "rules", "svm")
 
@@ -18,7 +19,7 @@ def build(lang: str, parts: list[str]) -> None:
     model = Extractor(from_scratch=True).fit(corpus(lang), learners=parts)
     if set(parts) != set(PARTS) and path.exists():
         new = model.languages[lang]
-        model.languages[lang] = replace(new, files=Extractor.load(path).languages[lang].files | new.files)
+        model.languages[lang] = replace(new, files=inside(lang, unpacked(path.read_bytes(), path.name)[1]) | new.files)
     model.save(path)
     print(f"{path.name}: {path.stat().st_size / 1e6:.1f} MB")
 

@@ -1,5 +1,6 @@
 """The command line. Each command is a thin wrapper, and imports its operation only when it runs."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from radbench.cli import evaluation, extraction
+from radbench.cli import evaluation, extraction, language
 from radbench.cli.console import say
 from radbench.errors import RadbenchError, RadbenchWarning
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for topic in (extraction, evaluation):
+for topic in (extraction, evaluation, language):
     app.add_typer(topic.commands)
 
 
@@ -30,6 +31,8 @@ def main() -> None:
     multiprocessing.freeze_support()
     # The arrays are small: more threads only wait for each other. `--jobs` uses the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Reports are many small values without cycles; at its default pace the collector takes a fifth of the time.
+    gc.set_threshold(100_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -25,6 +25,7 @@ class CueKind:
     side: str = ""
     near: bool = False
     yields: bool = False
+    commas: bool = True
 
 
 _STOP = CueKind(side="both")
@@ -44,12 +45,8 @@ class CueList:
 
 
 def _compiled(groups: Iterable[list[str]]) -> re.Pattern[str]:
-    # A look-behind must keep its fixed width, so the spaces inside one stay as they are.
-    def spaced(pattern: str) -> str:
-        return re.sub(r"\(\?<![^)]*\)| ", lambda match: _WORD_END if match[0] == " " else match[0], pattern)
-
-    choices = "|".join(f"(?P<kind{n}>{'|'.join(map(spaced, patterns))})" for n, patterns in enumerate(groups))
-    return re.compile(rf" (?:{choices})(?:/\S*)?(?= )")
+    choices = "|".join(f"(?P<kind{n}>{'|'.join(patterns)})" for n, patterns in enumerate(groups))
+    return re.compile(rf" (?:{choices.replace(' ', _WORD_END)})(?:/\S*)?(?= )")
 
 
 class Cues:
@@ -57,7 +54,7 @@ class Cues:
 
     def __init__(self, data: dict[str, Any]) -> None:
         self.lists = {aspect: CueList(data[aspect], data["stops"]) for aspect in ASPECTS}
-        self.tags_words: bool = data["tags_words"]
+        self.may_be_participle = data.get("may_be_participle") and re.compile(data["may_be_participle"])
         self.joins = frozenset(data["joins"])
         self.given = re.compile(data["given"])
         self.sides = {side: re.compile(rf"\b(?:{pattern})(?!\w)") for side, pattern in data["sides"].items()}
@@ -70,15 +67,17 @@ def load_cues(lang: str) -> Cues | None:
 
 
 @lru_cache(maxsize=1 << 17)
-def _tagged(word: str, pack: LanguagePack, tags_words: bool) -> str:
+def _tagged(word: str, pack: LanguagePack, cues: Cues) -> str:
     plain = "".join(fold(word).split()) or "_"
-    if not tags_words or not plain[0].isalpha():
+    if not cues.may_be_participle or not plain[0].isalpha():
         return plain
     analysis = pack.candidates(plain)[0]
     tags = ["NEG"] if analysis.feats.get("Polarity") == "Neg" else []
-    if analysis.upos in ("VERB", "AUX"):
+    if analysis.upos in ("VERB", "AUX") and cues.may_be_participle.search(plain):
+        tags.append("PART")
+    elif analysis.upos in ("VERB", "AUX"):
         tags.append(_VERB_TAGS.get(analysis.feats.get("VerbForm", ""), "FIN"))
-    elif re.search("[dt][iu]r$", plain) and not analysis.lemma.endswith("r"):
+    elif any(suffix.tag == "Cop" for suffix in analysis.inflection.suffixes):
         tags.append("FIN")
     elif analysis.feats.get("Case", "Nom") != "Nom":
         tags.append(analysis.feats["Case"].upper())
@@ -90,7 +89,7 @@ class Scopes:
 
     def __init__(self, passage: Passage, asserted: Sequence[Mention], pack: LanguagePack, cues: Cues) -> None:
         self._cues, self._asserted = cues, asserted
-        self._words = [_tagged(word, pack, cues.tags_words) for word in passage.words]
+        self._words = [_tagged(word, pack, cues) for word in passage.words]
         self._line = f" {' '.join(self._words)} "
         self._in_phrase = {place for mention in passage.mentions for place in range(mention.first, mention.after)}
         self._bracket = _brackets(passage.words)
@@ -105,9 +104,15 @@ class Scopes:
         for match in cue_list.cues_and_stops.finditer(self._line):
             first, counted = first + self._line.count(" ", counted, match.start()), match.start()
             cue = Cue(first, first + match[0].count(" "), cue_list.kinds[int(str(match.lastgroup)[4:])])
-            # `korunmamıştır` as a finding negates nothing else, but it does end a clause.
-            if aspect == "assertion" and inside.issuperset(range(cue.first, cue.after)):
+            places = range(cue.first, cue.after)
+            if aspect == "assertion" and inside.issuperset(places):
+                # `korunmamıştır` as a finding negates nothing else, but it does end a clause.
                 cue = cue._replace(kind=_STOP if "/FIN" in match[0] or "/CONV" in match[0] else CueKind())
+            elif cue.kind is _STOP and self._in_phrase.issuperset(places) and not inside.issuperset(places):
+                continue
+            elif cue.kind.value == "present" and not cue.kind.near and not inside.isdisjoint(places):
+                # `No change` denies nothing, unless the change is the finding: `no degenerative change`.
+                cue = cue._replace(kind=replace(cue.kind, value="absent"))
             if cue.kind.side:
                 cues.append(cue)
         return [self._governing(mention, cues, aspect) for mention in self._asserted]
@@ -133,6 +138,8 @@ class Scopes:
                 if cue.kind.near:
                     continue
                 break
+            if not cue.kind.commas and any(self._words[place] == "," for place in between):
+                continue
             if cue.kind.near and not self._only_conjuncts(between, side):
                 continue
             if not cue.kind.yields:

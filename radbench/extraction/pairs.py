@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from radbench.extraction.network.layers import Hashes, Ints, ranges
+from radbench.extraction.network.layers import Hashes, Ints, Keys, ranges
 from radbench.extraction.passages import Passage
 from radbench.extraction.words import Words, features, hashed, mixed, shifted
 from radbench.language.pack import LanguagePack
@@ -71,10 +71,10 @@ class Pairs:
     def keep(self, chosen: NDArray[Any]) -> None:
         self.left, self.right = self.left[chosen], self.right[chosen]
 
-    def unit_features(self) -> Hashes:
+    def unit_features(self) -> Keys:
         return features(_UNIT_TEMPLATES, self.units)
 
-    def pair_features(self) -> Hashes:
+    def pair_features(self) -> Keys:
         labels = mixed(0, (self.units["label"][self.left], self.units["label"][self.right]))
         return features([f"labels {template}" for template in TEMPLATES], self._columns() | {"labels": labels})
 

@@ -11,8 +11,8 @@ import numpy as np
 from radbench.extraction.network.chain import best_tags, tag_probabilities
 from radbench.extraction.network.layers import (
     Floats,
-    Hashes,
     Ints,
+    Keys,
     Network,
     Table,
     Weights,
@@ -40,7 +40,7 @@ _CONTEXT = (
     *("form-1 form", "form form+1", "pos-1 form pos+1", "form form+1 pos+2", "pos-2 form-1 form"),
     *("end2 end2+1", "end2-1 end2", "start4 start4+1", "start4-1 start4", "shape shape+1", "shape-1 shape"),
 )
-H = dict(wr=0.1, er=0.1, r=0.004, wd=0.3, ed=0.25, d=0.3, ep=20, mix=0.5, sp=0.1, least=1, damp=1e-2)
+H = dict(wr=0.1, er=0.1, r=0.004, wd=0.3, ed=0.25, d=0.3, ep=20, mix=0.5, sp=0.1, least=1, damp=1e-2, prune=0.05)
 
 
 class PhraseTagger(Network):
@@ -80,6 +80,7 @@ class PhraseTagger(Network):
             places = ranges(words.starts[batch], words.sizes[batch])
             lesson = (context_rows[:, places], own_rows[:, places], tags[places], unjudged[places], words.sizes[batch])
             self._learn(*lesson, pace=min(1, 2 * (1 - done)) * (0.4 if goes_on else 1))
+        self.linear.prune(H["prune"])
         return self
 
     def _learn(self, context: Ints, own: Ints, tags: Ints, unjudged: Any, sizes: Ints, pace: float) -> None:
@@ -224,11 +225,11 @@ def _around(given: Sequence[Mention], found: list[Mention]) -> tuple[Mention, ..
     return (*labelled, *(m for m in found if taken.isdisjoint(range(m.first, m.after))))
 
 
-def _own_features(words: Words) -> Hashes:
+def _own_features(words: Words) -> Keys:
     return features(Profile._fields, dict(zip(Profile._fields, words.profiles, strict=True)))
 
 
-def _context_features(words: Words) -> Hashes:
+def _context_features(words: Words) -> Keys:
     columns = {name: words[name] for name in Profile._fields}
     for name in {name for template in _CONTEXT for name in template.split()} - columns.keys():
         columns[name] = shifted(columns[name[:-2]], int(name[-2:]), words.sizes)

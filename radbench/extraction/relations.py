@@ -3,6 +3,7 @@
 A relation of any number of roles is scored as ties from one of its phrases, the pivot, to each of the others.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
@@ -36,6 +37,7 @@ H = dict(
     sp=0.1,
     th=0.45,
     damp=1e-2,
+    prune=0.05,
     pw=0.0,
 )
 
@@ -117,6 +119,7 @@ class RelationScorer(Network):
                 self._learn_linear(linear_rows[:, chosen], truth[chosen], allowed[chosen], pace)
                 rows = (unit_rows[:, ranges(pairs.starts[batch], sizes)], pair_rows[:, chosen])
                 self._learn_network(*rows, sizes, ends, truth[chosen], allowed[chosen], pace)
+        self.linear.prune(H["prune"])
         return self
 
     def _add_ties(self, number: int, passage: Passage) -> Iterator[tuple[int, int, int, int]]:
@@ -170,7 +173,7 @@ class RelationScorer(Network):
         scoring = _Scoring(self, pairs)
         probabilities = _sigmoid(scoring.total) * allowed
         rows, classes = np.nonzero(probabilities > H["th"])
-        reasons = np.argsort(-scoring.feature_weights(rows, classes), axis=0, kind="stable")[:2].T
+        reasons = scoring.feature_weights(rows, classes).argmax(axis=0)
         left, right = pairs.left[rows], pairs.right[rows]
         columns = (
             pairs.passage[left],
@@ -183,7 +186,7 @@ class RelationScorer(Network):
         for passage, first, second, tie, score, best in zip(*(c.tolist() for c in (*columns, reasons)), strict=True):
             kind, role, pivot_is_left = self.ties[tie]
             pivot, other = (first, second) if pivot_is_left else (second, first)
-            fillers[numbers[passage], kind, pivot][role].append(_Filler(score, other, tuple(_REASONS[n] for n in best)))
+            fillers[numbers[passage], kind, pivot][role].append(_Filler(score, other, (_REASONS[best],)))
         for (number, kind, pivot), roles in fillers.items():
             links[number] += tuple(islice(_assembled(kind, self.shapes[kind], pivot, roles), _MOST_PER_PIVOT))
         return links
@@ -242,7 +245,7 @@ class RelationScorer(Network):
         return scorer
 
 
-_REASONS = [template.replace("_", " ").replace(" ", " ") for template in TEMPLATES]
+_REASONS = [re.sub("[._]", " ", " + ".join(template.split())) or "labels" for template in TEMPLATES]
 
 
 class _Scoring:

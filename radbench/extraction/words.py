@@ -8,7 +8,8 @@ from zlib import crc32
 
 import numpy as np
 
-from radbench.extraction.network.layers import Hashes, Ints
+from radbench.extraction.network.layers import Hashes, Ints, Keys
+from radbench.language.analysis import Inflection
 from radbench.language.pack import LanguagePack
 from radbench.text.folding import fold, lower
 
@@ -37,6 +38,7 @@ class Profile(NamedTuple):
     last_part: str  # after a hyphen
 
 
+@lru_cache(maxsize=1 << 16)
 def hashed(text: str) -> int:
     return crc32(text.encode("utf-8", "replace")) + 1
 
@@ -47,17 +49,14 @@ def profile(word: str, pack: LanguagePack, cased: bool = False) -> Profile:
     best, *others = pack.candidates(plain if FOLD else lower(word, pack.lang))
     term, written = _DIGITS.sub("0", pack.term_key(plain)), _DIGITS.sub("0", plain)
 
-    def form(upos: str, feats: Mapping[str, str]) -> str:
-        marks = (feats.get(name, "") for name in ("Case", "Person[psor]", "VerbForm", "Polarity", "Number"))
-        return written if upos == "PUNCT" else " ".join((upos, *marks))
-
+    pos, case, form = (written, "", written) if best.upos == "PUNCT" else _grammar(best.inflection)
     return Profile(
         written,
         term,
-        written if best.upos == "PUNCT" else best.upos + best.feats.get("VerbForm", ""),
-        best.feats.get("Case", ""),
-        form(best.upos, best.feats),
-        form(others[0].upos, others[0].feats) if others else "",
+        pos,
+        case,
+        form,
+        _grammar(others[0].inflection)[2] if others else "",
         _shape(word if cased else plain),
         *(written[:3], written[:4], written[:6]),
         *(written[-1:], written[-2:], written[-3:], written[-4:], written[-5:]),
@@ -68,7 +67,16 @@ def profile(word: str, pack: LanguagePack, cased: bool = False) -> Profile:
 FOLD = True
 
 
+@lru_cache(maxsize=1 << 14)
+def _grammar(inflection: Inflection) -> tuple[str, str, str]:
+    upos, feats = inflection.upos, inflection.feats
+    marks = (feats.get(name, "") for name in ("Case", "Person[psor]", "VerbForm", "Polarity", "Number"))
+    return upos + feats.get("VerbForm", ""), feats.get("Case", ""), " ".join((upos, *marks))
+
+
 def _shape(word: str) -> str:
+    if word.isalpha() and word.islower():
+        return "a" * min(len(word), 4)
     marks = "".join("0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in word[:30])
     return re.sub(r"(.)\1{3,}", r"\1\1\1\1", re.sub("0+", "0", marks))
 
@@ -96,10 +104,10 @@ class Words:
 
 def shifted(column: Hashes, offset: int, sizes: Ints) -> Hashes:
     """Each item's neighbour at `offset`, or 0 beyond the edge of its sentence."""
-    sentence = np.repeat(np.arange(len(sizes)), sizes)
-    places = np.arange(len(column)) + offset
-    clipped = places.clip(0, len(column) - 1)
-    neighbours: Hashes = column[clipped] * ((places == clipped) & (sentence[clipped] == sentence))
+    neighbours, ends = np.roll(column, -offset), np.cumsum(sizes)
+    for step in range(abs(offset)):
+        within = np.minimum(step, sizes - 1)
+        neighbours[ends - 1 - within if offset > 0 else ends - sizes + within] = 0
     return neighbours
 
 
@@ -108,10 +116,10 @@ def mixed(seed: int, columns: Iterable[Hashes]) -> Hashes:
     total = np.full(1, seed, np.uint64)
     for column in columns:
         total = (total ^ column) * _MIX
-        total ^= total >> np.uint64(29)
     return total
 
 
-def features(templates: Sequence[str], columns: Mapping[str, Hashes]) -> Hashes:
+def features(templates: Sequence[str], columns: Mapping[str, Hashes]) -> Keys:
     """A line for each template, which names the columns that it combines."""
-    return np.stack([mixed(hashed(names), (columns[name] for name in names.split())) for names in templates])
+    lines = [mixed(hashed(names), (columns[name] for name in names.split())) >> np.uint64(32) for names in templates]
+    return np.stack(lines, dtype=np.uint32, casting="unsafe")

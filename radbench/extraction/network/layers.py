@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Ints = NDArray[np.intp]
 Hashes = NDArray[np.uint64]
+Keys = NDArray[np.uint32]
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -36,11 +37,12 @@ class Table:
     """A vector for each feature seen in training, found by the feature's hash. Row 0, for the rest, stays zero."""
 
     def __init__(self, width: int) -> None:
-        self.keys: Hashes = np.zeros(1, np.uint64)
+        self.keys: Keys = np.zeros(1, np.uint32)
+        self._index: tuple[Keys, Keys, Ints] | None = None
         self.values: Floats = np.zeros((1, width), np.float32)
         self._squares: Floats = np.zeros(1, np.float32)
 
-    def grow(self, features: Hashes, least: int, spread: float, random: np.random.Generator) -> None:
+    def grow(self, features: Keys, least: int, spread: float, random: np.random.Generator) -> None:
         """Add the features that occur at least `least` times, as random vectors, ready for training."""
         seen, counts = np.unique(features, return_counts=True)
         keys = np.union1d(self.keys, seen[counts >= least])
@@ -48,11 +50,30 @@ class Table:
         values[np.searchsorted(keys, self.keys)] = self.values
         self.keys, self.values, self._squares = keys, values, np.zeros(len(keys), np.float32)
 
-    def rows(self, features: Hashes) -> Ints:
+    def rows(self, features: Keys) -> Ints:
         """The row of each feature. `features` has one line for each kind of feature, and a column for each item."""
-        rows = np.searchsorted(self.keys, features).clip(max=len(self.keys) - 1)
-        rows[self.keys[rows] != features] = 0
-        return rows
+        # The keys are sorted and evenly spread, so their leading bits say where to start: far quicker than bisection.
+        shift = max(30 - len(self.keys).bit_length(), 0)
+        if self._index is None or self._index[0] is not self.keys:
+            counts = np.bincount(self.keys >> shift, minlength=1 << (32 - shift))
+            self._index = self.keys, np.append(self.keys, np.uint32(2**32 - 1)), np.cumsum(counts) - counts
+        _, keys, starts = self._index
+        wanted = features.ravel()
+        rows = starts.take(wanted >> shift)
+        found = keys.take(rows)
+        behind = np.flatnonzero(found < wanted)
+        while len(behind):
+            rows[behind] += 1
+            found[behind] = keys[rows[behind]]
+            behind = behind[found[behind] < wanted[behind]]
+        rows *= (found == wanted) & (rows < len(self.keys))
+        return rows.reshape(features.shape)
+
+    def prune(self, least: float) -> None:
+        """Forget the features whose weights all stayed below `least`."""
+        useful = (np.abs(self.values) >= least).any(axis=1)
+        useful[0] = True
+        self.keys, self.values = self.keys[useful], self.values[useful]
 
     def __call__(self, rows: Ints) -> Floats:
         total = np.zeros((rows.shape[1], self.values.shape[1]), np.float32)
@@ -87,16 +108,22 @@ class Network:
         arrays: Arrays = {}
         for name, layer in self._layers():
             if isinstance(layer, Table):
-                arrays[f"{name}.keys"] = layer.keys
-            arrays[name] = (layer.values if isinstance(layer, Table) else layer.value).astype(np.float16)
+                # The tables are most of a model, and lose nothing measurable at one byte a weight.
+                step = np.abs(layer.values).max(initial=1e-6) / 127
+                arrays |= {f"{name}.keys": layer.keys, f"{name}.step": np.array(step, np.float32)}
+                arrays[name] = (layer.values / step).round().astype(np.int8)
+            else:
+                arrays[name] = layer.value.astype(np.float16)
         return arrays
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         for name, layer in self._layers():
             value = arrays[name].astype(np.float32)
             if isinstance(layer, Table):
-                layer.keys = arrays[f"{name}.keys"].astype(np.uint64, copy=False)
-                layer.values = value.reshape(len(layer.keys), layer.values.shape[1])
+                layer.keys = arrays[f"{name}.keys"].astype(np.uint32, copy=False)
+                layer.values = (value * np.float32(arrays[f"{name}.step"])).reshape(
+                    len(layer.keys), layer.values.shape[1]
+                )
             else:
                 layer.value = value.reshape(layer.value.shape)
 
