@@ -9,9 +9,13 @@ if TYPE_CHECKING:
     from radbench.api.evaluation import thesis as thesis
     from radbench.api.extraction import extract as extract
     from radbench.api.extraction import train as train
+    from radbench.api.language import analyse as analyse
+    from radbench.api.language import pack as pack
 
 # Each operation is imported when first used, so that none pays for the libraries of the others.
 OPERATIONS = {
+    "analyse": "language",
+    "pack": "language",
     "extract": "extraction",
     "train": "extraction",
     "evaluate": "evaluation",

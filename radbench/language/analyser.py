@@ -8,11 +8,10 @@ from operator import itemgetter
 from typing import NamedTuple, Self
 
 from radbench.language.analysis import Analysis, whole_word
-from radbench.language.lexicon import ADDED_COUNT, Lexicon, Root, cost_of
+from radbench.language.lexicon import ADDED_COUNT, LONGEST_WORD, Lexicon, Root, cost_of
 from radbench.language.suffixes import ANY_SOUND, PLAIN_LETTERS_COST, Sound, SuffixTable
 from radbench.text.folding import lower
 
-LONGEST_WORD = 64  # anything longer is not a word, and is left whole
 LONGEST_ENDING = 6  # of those by which an unknown word is guessed
 _MOST_CANDIDATES = 12
 _BEAM = 11.0  # candidates that cost this much more than the best are dropped
@@ -21,7 +20,7 @@ _RARE_FINAL_COST = 5.0
 _DISHARMONY_COST = 5.0
 _NAME_COST = 2.5
 _NUMBER = re.compile(r"[%<>~±+-]?\d")
-_MARKED_SUFFIX = re.compile(r"(.*[^'’`´])['’`´]+([^\W\d_]*)|(.*\d\.?)([^\W\d_]+)")
+_MARKED_SUFFIX = re.compile(r"(.*[^'’`´\"”])['’`´\"”]+([^\W\d_]*)|(.*\d\.?)([^\W\d_]+)")
 
 
 def shape_of(word: str) -> str:
@@ -93,6 +92,11 @@ def _plain_pos(word: str) -> str:
     return "PUNCT" if word and unicodedata.category(word[0])[0] == "P" and word[0] != "%" else "SYM"
 
 
+def _cased(analysis: Analysis, word: str) -> str:
+    """A name's root, with the capitals that it has in `word`."""
+    return word[: len(analysis.stem)] if analysis.root == analysis.stem else word[0] + analysis.root[1:]
+
+
 class _Stem(NamedTuple):
     """A root as it can stand before a suffix."""
 
@@ -124,6 +128,8 @@ class SuffixAnalyser(WordAnalyser):
         found = self.lexicon.whole_words(small)
         if small.isalpha():
             self._cut(small, found)
+            if "I" in word and word.isascii():
+                self._cut(lower(word, self.lang), found)
             if not small.isascii() and not any(analysis.known for analysis in found):
                 self._cut_misspelled(small, found)
         elif any(letter.isalnum() for letter in small):
@@ -188,6 +194,11 @@ class SuffixAnalyser(WordAnalyser):
             self._cut(last, parts)
             found += (a._replace(root=first + hyphen + a.root, stem=first + hyphen + a.stem) for a in parts)
             return
+        if ending and root.isalpha() and len(root) > 4:
+            # The apostrophe may stand between two suffixes, as in Hastanesi'nde.
+            joined: list[Analysis] = []
+            self._cut(root + ending, joined)
+            found += (a for a in joined if a.known and len(a.stem) < len(root))
         pos = "NUM" if _NUMBER.match(root) else "NOUN"
         known = root.translate(self.plain) in self.lexicon.roots
         # Units written against their number, as in 5mm and 3cm, are no suffixes.
@@ -203,17 +214,18 @@ class SuffixAnalyser(WordAnalyser):
         nouns = sorted((a for a in found if a.inflection.root_pos == "NOUN" == a.upos), key=itemgetter(0))[:3]
         names = []
         for noun in nouns:
-            name = word[: len(noun.stem)] if noun.root == noun.stem else word[0] + noun.root[1:]
             ending = "".join(suffix.surface for suffix in noun.inflection.suffixes)
             for _, inflection in readings(ending, "PROPN", ANY_SOUND):
                 if inflection.suffixes == noun.inflection.suffixes:
-                    names.append(Analysis(noun.cost + _NAME_COST, name, noun.stem, inflection, noun.known))
+                    names.append(
+                        Analysis(noun.cost + _NAME_COST, _cased(noun, word), noun.stem, inflection, noun.known)
+                    )
         if word.isalpha():
             cost = min(analysis.cost for analysis in found) + 3 * _NAME_COST
             names.append(Analysis(cost, word, word, readings("", "PROPN", ANY_SOUND)[0][1], False))
         for at, analysis in enumerate(found):
             if analysis.inflection.root_pos == "PROPN":
-                found[at] = analysis._replace(cost=analysis.cost - _NAME_COST, root=word[0] + analysis.root[1:])
+                found[at] = analysis._replace(cost=analysis.cost - _NAME_COST, root=_cased(analysis, word))
         return names
 
     def _fronted(self, sound: Sound) -> Sound | None:
@@ -239,12 +251,12 @@ class SuffixAnalyser(WordAnalyser):
         for lost in self._grammar["clipping"]["lost"] if clipped else "":
             for root in self.lexicon.roots_at(plain + lost):
                 if root.pos == "VERB":
-                    clips = self._stems_of(root, root.written.partition("/")[0][:-1], typed, 0.0)
+                    clips = self._stems_of(root, root.lemma[:-1], typed, 0.0)
                     stems += (stem._replace(state=self._grammar["clipping"]["state"]) for stem in clips)
         return tuple(stems)
 
     def _stems_of(self, root: Root, stem: str, typed: str, cost: float) -> list[_Stem]:
-        lemma = root.written.rstrip("!").partition("/")[0]
+        lemma = root.lemma
         cost += cost_of(root.weight) + _NAME_COST * (root.pos == "PROPN")
         if stem != typed:
             cost += PLAIN_LETTERS_COST if typed.isascii() else 2 * PLAIN_LETTERS_COST

@@ -16,7 +16,8 @@ from radbench.text.folding import lower
 if TYPE_CHECKING:
     from radbench.language.parser import Parser
 
-RANKER, PICKS, PARSER = "ranker.npz", "picks.npz", "parser.npz"
+RANKER, PIPELINE, REHEARSAL = "ranker.npz", "pipeline", "rehearsal.json"  # in a pack's folder
+PICKS, PARSER = "picks.npz", "parser.npz"  # in an adaptation
 _CHUNK_WORDS = 4000  # scored at once, which bounds the memory
 
 
@@ -40,19 +41,33 @@ class ContextModels:
             picks = read_arrays(self._adaptation[PICKS], {"words": (-1,), "picks": (-1, 2)})
             self._picked_words, self._picks = set(picks["words"].tolist()), dict(picks["picks"].tolist())
 
-    @cached_property
-    def parser(self) -> "Parser | None":
-        if not self._folder or not (self._folder / "pipeline").is_dir():
-            return None
+    @property
+    def has_general_parser(self) -> bool:
+        return bool(self._folder and (self._folder / PIPELINE).is_dir())
+
+    def new_parser(self) -> "Parser":
+        """A copy of the general parser, or an untrained one where there is none."""
         from radbench.language.parser import Parser
 
-        return Parser.load(self._folder / "pipeline", self._adaptation.get(PARSER))
+        if self._folder and self.has_general_parser:
+            return Parser.load(self._folder / PIPELINE)
+        return Parser.untrained(self._lang)
 
-    def ranked(self, words: Sequence[str], index: int) -> tuple[Analysis, ...]:
+    @cached_property
+    def parser(self) -> "Parser | None":
+        if PARSER not in self._adaptation:
+            return self.new_parser() if self.has_general_parser else None
+        parser = self.new_parser()
+        parser.component.from_bytes(self._adaptation[PARSER])
+        return parser
+
+    def rankings(self, words: Sequence[str]) -> list[tuple[Analysis, ...]]:
+        """The candidates of each word of a sentence, best first."""
         sentence = [self.word(word) for word in words]
-        index = range(len(words))[index]
-        scores, candidates = self._scores([sentence])[index], sentence[index].candidates
-        return tuple(candidates[rank] for rank in sorted(range(len(scores)), key=lambda rank: -scores[rank]))
+        return [
+            tuple(word.candidates[rank] for rank in sorted(range(len(scores)), key=scores.__getitem__, reverse=True))
+            for word, scores in zip(sentence, self._scores([sentence]), strict=True)
+        ]
 
     def _scores(self, sentences: Sequence[Sequence[Word]]) -> list[list[float]]:
         pieces = [s[start : start + _CHUNK_WORDS] for s in sentences for start in range(0, len(s), _CHUNK_WORDS)]
@@ -71,12 +86,11 @@ class ContextModels:
             if hashed(sentence[index].form) in self._picked_words:
                 picked = next((self._picks[key] for key in picks_of(sentence, index) if key in self._picks), None)
                 for rank, candidate in enumerate(sentence[index].candidates):
-                    row[rank] += 1000 * (hashed(candidate.text.lower()) == picked)
+                    row[rank] += 1000 * (hashed(candidate.text) == picked)
         return scores
 
-    def chosen(self, sentences: Sequence[Sequence[str]]) -> list[list[Analysis]]:
+    def best(self, encoded: Sequence[Sequence[Word]]) -> list[list[Analysis]]:
         """The best analysis of every word."""
-        encoded = [[self.word(word) for word in words] for words in sentences]
         scores = iter(self._scores(encoded))
         return [[_best(word, next(scores)) for word in sentence] for sentence in encoded]
 

@@ -3,17 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
-from os.path import commonprefix
 
-from radbench.language.analyser import LONGEST_ENDING, LONGEST_WORD, shape_of
+from radbench.language.analyser import LONGEST_ENDING, shape_of
 from radbench.language.analysis import read_feats, write_feats
-from radbench.language.lexicon import Lexicon, Root
+from radbench.language.lexicon import LONGEST_WORD, Lexicon, Root
 from radbench.language.suffixes import SuffixTable
 from radbench.language.treebank import GoldSentence, GoldWord
 from radbench.text.folding import lower
 
 _RARE = 10  # new words end like rare ones, not like common ones
-_CLOSED = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
+_CLOSED = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ"})
+_INFLECTING = frozenset({"NOUN", "PRON", "PROPN", "VERB"})
+_BARE = frozenset({"ADJ", "ADP", "ADV", "INTJ", "NUM"})
 _Reading = tuple[str, str, str]  # lemma, part of speech, features
 
 
@@ -22,19 +23,19 @@ def word_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[
     words: dict[str, Counter[_Reading]] = defaultdict(Counter)
     roots: Counter[tuple[str, str]] = Counter()
     seen: dict[tuple[str, _Reading], None] = {}
-    for word, weight in _tagged(sentences):
+    for word, sentence in _tagged(sentences):
         lemma = word.lemma or lower(word.form, lang)
         reading = lemma, word.upos or "X", write_feats(word.feats or {})
-        words[lower(word.form, lang)][reading] += weight
+        words[lower(word.form, lang)][reading] += sentence.weight
         seen[word.form, reading] = None
         if lemma.isalpha():
-            roots[lemma, reading[1]] += weight
+            roots[lemma, reading[1]] += sentence.weight
     tags: dict[tuple[str, str], int] = {}
     endings: dict[str, Counter[tuple[int, int, str]]] = defaultdict(Counter)
     for form, (lemma, upos, feats) in seen:
         small = lower(form, lang)
         if words[small].total() <= _RARE and "Typo" not in feats:
-            kept = len(commonprefix([small, lower(lemma, lang)]))
+            kept = sum(small[:size] == lower(lemma, lang)[:size] for size in range(1, len(small) + 1))
             rule = tags.setdefault((upos, feats), len(tags)), len(small) - kept, lower(lemma, lang)[kept:]
             for size in range(rule[1], min(LONGEST_ENDING, len(small) - 1) + 1):
                 endings[shape_of(form) + small[len(small) - size :]][rule] += 1
@@ -52,52 +53,77 @@ def word_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[
     return lexicon.with_roots([*(Root(*root, count) for root, count in sorted(roots.items())), *listed], {})
 
 
-def root_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[Root], table: SuffixTable) -> Lexicon:
+def root_lexicon(lang: str, sentences: Sequence[GoldSentence], listed: Sequence[Root], table: SuffixTable) -> Lexicon:
     """For a language with a suffix table: its roots, and whole words only where they are irregular."""
-    words: dict[str, Counter[_Reading]] = defaultdict(Counter)
     counts: Counter[tuple[str, str]] = Counter()
-    marks: dict[str, Counter[str]] = defaultdict(Counter)
-    for word, weight in _tagged(sentences):
+    own: set[tuple[str, str]] = set()  # roots that the pack's own conventions vouch for
+    marks: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    pronouns = {pronoun["lemma"] for pronoun in table.grammar["pronouns"]}
+    for word, sentence in _tagged(sentences):
         form, lemma, upos = lower(word.form, lang), lower(word.lemma or word.form, lang), word.upos or "X"
-        bare = form == lemma
-        if upos in _CLOSED and (weight >= 1 or bare) and (bare or upos in ("AUX", "PART", "PRON")):
-            feats = (word.feats or {}) | read_feats(table.grammar["root_feats"].get(lemma, ""))
-            words[form][lemma, upos, write_feats(feats)] += weight * (1 if weight >= 1 else 0.3)
-        if not lemma.isalpha() or len(lemma) < 2 or upos in ("X", "SYM", "PUNCT") or form[0] != lemma[0]:
+        if not lemma.isalpha() or len(lemma) < 2 or form[0] != lemma[0] or (upos == "PRON" and lemma in pronouns):
             continue
         # Treebanks give an inflected word the part of speech of its last group, which is not its root's.
-        if bare and upos not in _CLOSED - {"PRON", "ADP"} and upos != "VERB":
-            counts[lemma, upos] += weight
-        elif upos in ("NOUN", "PROPN", "PRON", "VERB") and _fits(form, lemma, upos, table):
-            counts[lemma, upos] += weight
-        if not bare and upos == "NOUN" and (irregular := _irregular_stem(form, lemma, table)):
-            marks[lemma][irregular] += 1
-    written = {(root.written.rstrip("!").partition("/")[0], root.pos): root.written for root in listed}
+        if upos in _INFLECTING and _fits(form, lemma, upos, table) or (form == lemma and upos in _BARE):
+            counts[lemma, upos] += sentence.weight * (0.4 if sentence.style and upos in _BARE else 1)
+            if not sentence.style:
+                own.add((lemma, upos))
+            if form != lemma and (irregular := _irregular_stem(form, lemma, upos, table)):
+                marks[lemma, upos == "VERB"][irregular] += 1
+    written = {(root.lemma, root.pos): root.written for root in listed}
     for root in listed:
-        counts[root.written.rstrip("!").partition("/")[0], root.pos] += root.weight
+        counts[root.lemma, root.pos] += root.weight
+    words = _function_words(lang, sentences, table)
     roots = []
     for (lemma, pos), count in sorted(counts.items()):
-        mark = marks[lemma].most_common(1)[0][0] if pos in ("NOUN", "ADJ") and marks.get(lemma) else ""
-        roots.append(Root(written.get((lemma, pos), lemma + mark), pos, round(count, 1)))
+        vouched = (lemma, pos) in own or (lemma, pos) in written
+        if vouched or not (lemma in words or _is_inflected(lemma, pos, counts, table)):
+            mark = [*(mark for mark, _ in marks[lemma, pos == "VERB"].most_common(1)), ""][0]
+            roots.append(Root(written.get((lemma, pos), lemma + mark), pos, max(round(count, 1), 0.1)))
     tags: dict[tuple[str, str], int] = {}
-    packed = _packed({form: _merged(readings) for form, readings in words.items()}, tags)
-    return Lexicon(tags=list(tags), words=packed, finals=_finals(counts, listed)).with_roots(roots, table.plain)
+    packed = _packed(words, tags)
+    return Lexicon(tags=list(tags), words=packed, finals=_finals(roots, listed)).with_roots(roots, table.plain)
 
 
-def _tagged(sentences: Iterable[GoldSentence]) -> Iterable[tuple[GoldWord, float]]:
+def _function_words(lang: str, sentences: Iterable[GoldSentence], table: SuffixTable) -> dict[str, Counter[_Reading]]:
+    words: dict[str, Counter[_Reading]] = defaultdict(Counter)
+    for pronoun in table.grammar["pronouns"]:
+        for case, form in zip(table.grammar["cases"], pronoun["forms"].split(), strict=True):
+            words[form][pronoun["lemma"], "PRON", f"Case={case}|{pronoun['feats']}"] += 200
+    for word, sentence in _tagged(sentences):
+        form, lemma, upos = lower(word.form, lang), lower(word.lemma or word.form, lang), word.upos or "X"
+        feats = (word.feats or {}) | read_feats(table.grammar["root_feats"].get(lemma, ""))
+        # Some treebanks write the copula and -ki as words of their own, which no table of suffixes can cut.
+        split_off = upos in ("AUX", "PART") and lemma in table.grammar["clitics"]
+        if (split_off and not sentence.style) or (upos in _CLOSED and form == lemma and form.isalpha()):
+            words[form][lemma, upos, write_feats(feats)] += sentence.weight * (0.2 if sentence.style else 1)
+    return {form: _merged(readings) for form, readings in words.items()}
+
+
+def _is_inflected(lemma: str, pos: str, counts: Counter[tuple[str, str]], table: SuffixTable) -> bool:
+    """Some treebanks give `hızla` or `üzerine` as a lemma, where ours would have a commoner root and its suffixes."""
+    for cut in range(2, len(lemma)):
+        for kind in ("VERB",) if pos == "VERB" else ("NOUN", "PRON"):
+            if counts[lemma[:cut], kind] > counts[lemma, pos] * (1 if pos in _BARE or cut < len(lemma) - 1 else 5):
+                for _, inflection in table.readings(lemma[cut:], kind, table.sound(lemma[:cut])):
+                    if all(suffix.tag in table.grammar["never_in_roots"] for suffix in inflection.suffixes):
+                        return pos != "PROPN"
+    return False
+
+
+def _tagged(sentences: Iterable[GoldSentence]) -> Iterable[tuple[GoldWord, GoldSentence]]:
     for sentence in sentences:
         for word in sentence.words:
             if word.upos and len(word.form) <= LONGEST_WORD:
-                yield word, sentence.weight
+                yield word, sentence
 
 
 def _merged(readings: Counter[_Reading]) -> Counter[_Reading]:
-    """Treebanks differ in the small features of function words: keep the commonest set for each case."""
-    kept: dict[tuple[str, str, str], _Reading] = {}
+    """Treebanks differ in the small features of function words: keep the commonest set."""
+    kept: dict[tuple[str, str], _Reading] = {}
     merged: Counter[_Reading] = Counter()
     for reading, count in readings.most_common():
-        case = next((feat for feat in reading[2].split("|") if feat.startswith("Case")), "Case=Nom")
-        merged[kept.setdefault((reading[0], reading[1], case), reading)] += count
+        merged[kept.setdefault(reading[:2], reading)] += count
     return merged
 
 
@@ -128,9 +154,12 @@ def _fits(form: str, lemma: str, upos: str, table: SuffixTable) -> bool:
     )
 
 
-def _irregular_stem(form: str, lemma: str, table: SuffixTable) -> str:
-    """How to mark a noun that this form shows to drop a vowel, double a consonant or break harmony."""
+def _irregular_stem(form: str, lemma: str, upos: str, table: SuffixTable) -> str:
+    """How to mark a root that this form shows to soften, drop a vowel, double a consonant or break harmony."""
     vowels = table.vowels
+    if upos == "VERB":
+        stem = form[: len(lemma)]
+        return "/" + stem if stem[:-1] == lemma[:-1] and table.grammar["softened"].get(stem[-1]) == lemma[-1] else ""
     if len(lemma) > 3 and lemma[-2] in vowels and lemma[-1] not in vowels and lemma[-3] not in vowels:
         stem = form[: len(lemma) - 1]
         softened = table.grammar["softened"].get(stem[-1:], "")
@@ -143,11 +172,11 @@ def _irregular_stem(form: str, lemma: str, table: SuffixTable) -> str:
     return "!" if table.sound(lemma)[0] in fronted and following in fronted.values() else ""
 
 
-def _finals(counts: Counter[tuple[str, str]], listed: Sequence[Root]) -> dict[str, dict[str, float]]:
+def _finals(roots: Sequence[Root], listed: Sequence[Root]) -> dict[str, dict[str, float]]:
     """How likely a new root is to end so, for each part of speech. New roots are mostly like the listed ones."""
-    terms = {root.written for root in listed}
+    terms = {root.lemma for root in listed}
     finals: dict[str, Counter[str]] = defaultdict(Counter)
-    for lemma, pos in counts:
+    for lemma, pos in ((root.lemma, root.pos) for root in roots):
         if pos in ("NOUN", "ADJ", "VERB") and len(lemma) > 3:
             for size in (2, 3):
                 finals[lemma[-size:]][pos] += 4 if lemma in terms else 1

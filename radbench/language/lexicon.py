@@ -1,15 +1,21 @@
 """The roots and whole words that a pack knows."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from math import log
 from pathlib import Path
 from typing import NamedTuple
 
+from radbench.errors import RadbenchError
 from radbench.language.analysis import Analysis, whole_word
+from radbench.text.folding import lower
 
 ADDED_COUNT = 100_000  # a root that a person added outranks the rest
+LONGEST_WORD = 64  # anything longer is not a word, and is left whole
+ROOTS = "roots.txt"  # in an adaptation
+_OPEN_CLASSES = ("NOUN", "ADJ", "VERB", "ADV", "PROPN")
 
 
 class Root(NamedTuple):
@@ -19,6 +25,10 @@ class Root(NamedTuple):
     pos: str
     weight: float  # how often it was seen
 
+    @property
+    def lemma(self) -> str:
+        return self.written.rstrip("!").partition("/")[0]
+
 
 def read_roots(path: Path) -> Iterator[Root]:
     """Each line of the file is a part of speech, a weight, and the roots that have both."""
@@ -26,6 +36,17 @@ def read_roots(path: Path) -> Iterator[Root]:
         if line and line[0] != "#":
             pos, weight, *words = line.split()
             yield from (Root(word, pos, float(weight)) for word in words)
+
+
+def added_root(text: str, lang: str) -> Root:
+    """A person's root: a noun such as `pyelonefrit`, or one with its part of speech, such as `distandü ADJ`."""
+    word, _, pos = " ".join(unicodedata.normalize("NFC", text).split()).partition(" ")
+    letters = all(unicodedata.category(letter)[0] in "LMN" or letter == "-" for letter in word)
+    if not letters or not 0 < len(word) <= LONGEST_WORD or pos.upper() not in ("", *_OPEN_CLASSES):
+        raise RadbenchError(
+            f"a root is one word of at most {LONGEST_WORD} letters, which may be followed by {', '.join(_OPEN_CLASSES)}"
+        )
+    return Root(word.lower() if word.isascii() else lower(word, lang), pos.upper() or "NOUN", ADDED_COUNT)
 
 
 def cost_of(count: float) -> float:
@@ -67,4 +88,7 @@ class Lexicon:
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
-        return cls(**json.loads(path.read_text(encoding="utf-8")))
+        try:
+            return cls(**json.loads(path.read_text(encoding="utf-8")))
+        except (OSError, ValueError, TypeError):
+            raise RadbenchError(f"{path}: the lexicon is damaged; train the pack again") from None

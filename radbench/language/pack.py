@@ -1,6 +1,5 @@
 """A language pack, and the stage that gives reports their analyses and trees."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,10 +11,10 @@ from radbench.document import Report, Sentence, Token
 from radbench.document.segmentation import segmented
 from radbench.language.analyser import SuffixAnalyser, WordAnalyser
 from radbench.language.analysis import Analysis, morpheme_tags
-from radbench.language.lexicon import Lexicon
+from radbench.language.lexicon import ROOTS, Lexicon, added_root
 from radbench.language.spelling import Spellings
 from radbench.language.suffixes import SuffixTable
-from radbench.paths import RESOURCES
+from radbench.paths import RESOURCES, home
 from radbench.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -42,10 +41,9 @@ class LanguagePack:
         self.lang, self.folder = lang, folder
         self._general, self._adaptation = analyser, dict(adaptation or {})
         self.analyser = analyser
-        if self._adaptation:
-            from radbench.language.adaptation import added_roots
-
-            self.analyser = analyser.with_roots(added_roots(self._adaptation))
+        if ROOTS in self._adaptation:
+            written = self._adaptation[ROOTS].decode("utf-8", "replace").splitlines()
+            self.analyser = analyser.with_roots(added_root(line, lang) for line in written)
         spellings = folder and folder / "spellings.json"
         self._spellings = Spellings(spellings if spellings and spellings.exists() else None)
         self.candidates = lru_cache(maxsize=_REMEMBERED)(self.analyser.candidates)
@@ -68,7 +66,7 @@ class LanguagePack:
 
     def ranked(self, words: Sequence[str], index: int) -> tuple[Analysis, ...]:
         """The candidates of `words[index]`, best first in its sentence."""
-        return self.context.ranked(words, index)
+        return self.context.rankings(words)[index]
 
     def adapted(
         self, reports: Iterable[Report], roots: Iterable[str] = (), progress: Progress = silent
@@ -97,9 +95,7 @@ def _restored(lang: str, adaptation: Mapping[str, bytes]) -> LanguagePack:
 
 def user_packs() -> Path:
     """Where the packs that a user has trained are kept."""
-    from platformdirs import user_data_path
-
-    return Path(os.environ.get("RADBENCH_PACKS") or user_data_path("radbench", appauthor=False) / "packs")
+    return home() / "packs"
 
 
 def analyser_in(folder: Path, lang: str, lexicon: Lexicon) -> WordAnalyser:

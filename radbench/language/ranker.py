@@ -4,6 +4,7 @@ As in Yuret and Türe's disambiguator, the evidence is the words and word ending
 shared by all analyses with the same tag, which beats the sparseness of whole analyses.
 """
 
+import random
 from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from radbench.language.analyser import shape_of
 from radbench.language.analysis import Analysis, Inflection
+from radbench.language.treebank import GoldSentence
 from radbench.text.folding import fold
 
 Ints = NDArray[np.int64]
@@ -20,8 +22,11 @@ Floats = NDArray[np.float32]
 
 SIZE = 1 << 20
 _COST_WEIGHT = 0.5
+_LESSON_SENTENCES = 32
+_AGREED_ON = ("NOUN", "PRON", "PROPN", "VERB")  # treebanks draw the other classes each in its own way
 _MIX = 1_000_003
-_FORM, _LAST2, _LAST3, _SHAPE, _TAG, _CHOICES, _LEMMA, _IS_VERB, _IS_GENITIVE = range(9)
+_FORM, _LAST2, _LAST3, _SHAPE, _TAG, _CHOICES, _LEMMA, _UPOS, _IS_VERB, _IS_GENITIVE = range(10)
+_EDGE = (0,) * 10  # the traits of the places before and after a sentence
 # A context feature joins one or more (offset, trait) pairs.
 _CONTEXT = (
     (),
@@ -64,7 +69,7 @@ class Word(NamedTuple):
         best, shape = candidates[0], shape_of(word)
         tags = [short_tag(candidate.inflection) for candidate in candidates]
         choices = " ".join(sorted({tag for tag, c in zip(tags, candidates, strict=True) if c.cost < best.cost + 3}))
-        traits = [hashed(text) for text in (form, form[-2:], form[-3:], shape, tags[0], choices, best.lemma)]
+        traits = [hashed(text) for text in (form, form[-2:], form[-3:], shape, tags[0], choices, best.lemma, best.upos)]
         traits += [best.upos == "VERB", best.inflection.feats.get("Case") == "Gen"]
         rows = []
         for rank, (tag, candidate) in enumerate(zip(tags, candidates, strict=True)):
@@ -86,12 +91,11 @@ class Choices(NamedTuple):
 
 def choices_in(sentences: Sequence[Sequence[Word]]) -> Choices:
     """There must be at least one word."""
-    edge = (0,) * (_IS_GENITIVE + 1)
-    padded: list[tuple[int, ...]] = [edge, edge]
+    padded: list[tuple[int, ...]] = [_EDGE, _EDGE]
     places: list[int] = []
     for sentence in sentences:
         places += range(len(padded), len(padded) + len(sentence))
-        padded += [*(word.traits for word in sentence), edge, edge]
+        padded += [*(word.traits for word in sentence), _EDGE, _EDGE]
     traits, at = np.array(padded, dtype=np.int64), np.array(places)
     columns = []
     for template in _CONTEXT:
@@ -141,9 +145,9 @@ class Ranker:
         that teaches nothing.
         """
         ranker, squares = Ranker(self.weights.copy()), np.full(SIZE, 0.3, dtype=np.float32)
-        random = np.random.default_rng(0)
+        chance = np.random.default_rng(0)
         for _ in range(epochs):
-            for number in random.permutation(len(lessons)):
+            for number in chance.permutation(len(lessons)):
                 choices, right = lessons[number]
                 counts = np.diff(choices.starts, append=len(right))
                 scores = ranker._score(choices)
@@ -165,8 +169,8 @@ def _shares(odds: Floats, starts: Ints, counts: Ints) -> Floats:
 
 def picks_of(sentence: Sequence[Word], index: int) -> list[int]:
     """The contexts in which a person's pick for this word counts, narrowest first, as hashes that hold no text."""
-    before = sentence[index - 1].traits if index else (0,) * _LEMMA
-    after = sentence[index + 1].traits if index + 1 < len(sentence) else (0,) * _LEMMA
+    before = sentence[index - 1].traits if index else _EDGE
+    after = sentence[index + 1].traits if index + 1 < len(sentence) else _EDGE
     contexts = (
         (before[_FORM], after[_FORM]),
         (before[_TAG], after[_FORM]),
@@ -175,6 +179,7 @@ def picks_of(sentence: Sequence[Word], index: int) -> list[int]:
         (None, after[_FORM]),
         (before[_FORM], None),
         (None, after[_TAG]),
+        (None, after[_UPOS]),
     )
     return [hashed(f"{sentence[index].form}{context}") for context in contexts]
 
@@ -192,3 +197,21 @@ def agreement(candidate: Analysis, lemma: str | None, upos: str | None, feats: d
         score += 0.5 * sum(own.get(name) == value for name, value in feats.items() if name != "Case")
         score += 0.5 * (own.get("VerbForm") == feats.get("VerbForm"))
     return score
+
+
+def ranker_lessons(
+    encoded: Sequence[Sequence[Word]], sentences: Sequence[GoldSentence]
+) -> list[tuple[Choices, Floats]]:
+    """The right candidates are those that agree most with the annotation."""
+    pairs = [pair for pair in zip(encoded, sentences, strict=True) if any(word.upos for word in pair[1].words)]
+    random.Random(0).shuffle(pairs)
+    lessons = []
+    for start in range(0, len(pairs), _LESSON_SENTENCES):
+        batch, right = pairs[start : start + _LESSON_SENTENCES], []
+        for words, sentence in batch:
+            for word, gold in zip(words, sentence.words, strict=True):
+                fits = [agreement(candidate, gold.lemma, gold.upos, gold.feats) for candidate in word.candidates]
+                teaches = gold.upos in _AGREED_ON if sentence.style else bool(gold.upos)
+                right += [min(sentence.weight, 1.0) * teaches * (fit == max(fits)) for fit in fits]
+        lessons.append((choices_in([words for words, _ in batch]), np.array(right, dtype=np.float32)))
+    return lessons

@@ -1,10 +1,13 @@
 """Annotated sentences to learn from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from radbench.errors import RadbenchError
+
+LONGEST_LESSON = 150  # words; a parser neither learns from a longer sentence nor takes it in one piece
 
 
 class GoldWord(NamedTuple):
@@ -50,3 +53,11 @@ def _word(row: dict[str, object]) -> GoldWord:
     feats = {name: value for name, value in row["feats"].items() if value} if isinstance(row["feats"], dict) else {}
     heads = (row["head"],) if isinstance(row["head"], int) else ()
     return GoldWord(str(row["form"]), lemma, upos, feats if upos else None, heads, deprel)
+
+
+def set_aside(sentences: Sequence[GoldSentence], one_in: int) -> tuple[list[GoldSentence], list[GoldSentence]]:
+    """Those to learn from and those to measure on. A sentence's own words decide, so the split never shifts."""
+    parts: tuple[list[GoldSentence], list[GoldSentence]] = [], []
+    for sentence in sentences:
+        parts[crc32(" ".join(word.form for word in sentence.words).encode()) % one_in == 0].append(sentence)
+    return parts
