@@ -7,3 +7,7 @@ class RadbenchError(Exception):
 
 class RadbenchWarning(UserWarning):
     """Something that was skipped or lost while the job went on."""
+
+
+class SkippedFile(RadbenchWarning):
+    """One of several input files was bad and was left out. A command that meets one ends with a failing status."""

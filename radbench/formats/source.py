@@ -1,0 +1,69 @@
+"""What every reader takes, and how it reports a fault. The reader names the place; `reading` adds the file."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from radbench.errors import RadbenchError, RadbenchWarning
+from radbench.formats import limits
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    column: str | None = None  # the heading, or the number from 1, of the column of a table that holds the reports
+    columns: Mapping[Path, str] = field(default_factory=dict)  # the same, for single files
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    name: str  # the id of the file's report, or the start of the ids of its reports
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def data(self) -> bytes:
+        return whole_file(self.path)
+
+    def warn(self, message: str) -> None:
+        warnings.warn(f"{self.path}: {message}", RadbenchWarning, stacklevel=2)
+
+
+def check_size(path: Path) -> None:
+    if path.stat().st_size > limits.FILE_BYTES:
+        raise RadbenchError(f"a file of this kind may have at most {limits.FILE_BYTES >> 20} MB; split it")
+
+
+def whole_file(path: Path) -> bytes:
+    check_size(path)
+    return path.read_bytes()
+
+
+def check_archive(path: Path) -> None:
+    """Refuse a small Office file that unpacks to a huge one."""
+    import zipfile
+
+    check_size(path)
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
+                raise RadbenchError(f"it unpacks to more than {limits.UNPACKED_BYTES >> 30} GB; split it")
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except RadbenchError as error:
+        raise RadbenchError(f"{place}: {error}") from None
+
+
+@contextmanager
+def expecting(kind: str) -> Iterator[None]:
+    """Around another library's parser, whose errors are of any type and may quote the report."""
+    try:
+        yield
+    except (RadbenchError, MemoryError):
+        raise
+    except Exception:
+        raise RadbenchError(f"this is damaged, or is not {kind}") from None
