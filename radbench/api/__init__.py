@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from radbench.api.extraction import train as train
     from radbench.api.language import analyse as analyse
     from radbench.api.language import pack as pack
+    from radbench.api.projects import backup as backup
+    from radbench.api.projects import import_ as import_
+    from radbench.api.projects import merge as merge
+    from radbench.api.projects import restore as restore
 
 # Each operation is imported when first used, so that none pays for the libraries of the others.
 OPERATIONS = {
@@ -21,6 +25,10 @@ OPERATIONS = {
     "evaluate": "evaluation",
     "thesis": "evaluation",
     "agree": "evaluation",
+    "import_": "projects",
+    "merge": "projects",
+    "backup": "projects",
+    "restore": "projects",
 }
 
 

@@ -1,26 +1,19 @@
 """What the window remembers between runs: one small JSON file, which holds no report text."""
 
-import getpass
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from radbench.paths import home
+from radbench.project.project import login_name
 
 _MOST_RECENT = 8
 
 
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return ""
-
-
 @dataclass
 class Preferences:
-    author: str = field(default_factory=_login_name)
+    author: str = field(default_factory=login_name)
     language: str = ""  # empty for the desktop's
     theme: str = "system"
     zoom_percent: int = 100

@@ -14,6 +14,7 @@ from radbench.gui.jobs import Jobs
 from radbench.gui.preferences import Preferences
 from radbench.gui.translation import tr
 from radbench.gui.widgets import show_message
+from radbench.project.database import ProjectDamaged
 from radbench.project.history import Change
 from radbench.project.learning import Learner
 from radbench.project.project import Edit, Project
@@ -25,10 +26,11 @@ class Session(QObject):
     """Lives as long as its window. Another project gets another window, so a workspace never sees a switch."""
 
     changed = Signal(Change)  # every edit, undo, import and refresh of suggestions
-    model_changed = Signal()  # a training run has ended
+    model_changed = Signal()  # another model is in use
     learner_polled = Signal()
     notified = Signal(str)
     workspace_wanted = Signal(str)
+    damaged = Signal(object)  # with the ProjectDamaged that was met
     closing = Signal()
 
     def __init__(self, project: Project, preferences: Preferences, window: QWidget) -> None:
@@ -38,7 +40,6 @@ class Session(QObject):
         self.learner = Learner(project)
         self.jobs = Jobs(window)
         self._scheme = project.scheme
-        self._training = False
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._poll_learner)
         project.listeners.append(self._hear)
@@ -57,6 +58,12 @@ class Session(QObject):
             place = [self.current.report.id, self.current.selection.span[0]]
             self.attempt(lambda: self.project.remember("place", place))
 
+    @property
+    def awaits_suggestions(self) -> bool:
+        """Whether the open report has no tags only because the model has not read it yet."""
+        coming = not (self.learner.has_suggested or self.learner.paused or self.project.read_only)
+        return coming and self.current.report.phrases is None
+
     def notify(self, text: str) -> None:
         """A passing line in the status bar."""
         self.notified.emit(text)
@@ -69,6 +76,9 @@ class Session(QObject):
         """What `action` returns, or None after showing its RadbenchError."""
         try:
             return action()
+        except ProjectDamaged as error:
+            self.damaged.emit(error)
+            return None
         except RadbenchError as error:
             self.fail(tr(str(error)))
             return None
@@ -108,12 +118,15 @@ class Session(QObject):
         elif shown and (shown in change.reports or change.settings or change.listing):
             self.current.show(self.project.report(shown), self._scheme)
         self.changed.emit(change)
+        if "model" in change.settings:
+            self.notify(" ".join([tr("The suggestions now follow what you have confirmed."), *self.learner.warnings]))
+            self.model_changed.emit()
 
     def _poll_learner(self) -> None:
         self.learner.poll()
         while self.learner.errors:
             self.fail(tr(self.learner.errors.pop(0)))
-        was_training, self._training = self._training, self.learner.state.activity == "training"
-        if was_training and not self._training:
-            self.model_changed.emit()
+        if damage := self.learner.damage:
+            self.learner.damage = None
+            self.damaged.emit(damage)
         self.learner_polled.emit()

@@ -17,7 +17,8 @@ from radbench.gui.translation import LANGUAGES, set_language, tr
 from radbench.gui.widgets import confirm, show_message
 from radbench.gui.window import MainWindow
 from radbench.paths import UI
-from radbench.project.database import ProjectInUse, ProjectReadOnly
+from radbench.project import backups
+from radbench.project.database import ProjectDamaged, ProjectInUse, ProjectReadOnly
 from radbench.project.project import Project
 
 
@@ -42,7 +43,13 @@ class Shell(QObject):
         """Open the project that was asked for, else the last one, else the sample."""
         last = next((Path(name) for name in self.preferences.recent[:1] if Path(name).is_file()), None)
         if path:
-            self._open(path)
+            try:
+                self._open(path)
+            except ProjectDamaged as error:
+                if not backups.backups(path):
+                    raise
+                self._open(sample_project())
+                self._refuse(path, error)
         elif not last:
             self._open(sample_project())
         else:
@@ -78,7 +85,22 @@ class Shell(QObject):
         self._show(project)
 
     def _refuse(self, path: Path, error: RadbenchError) -> None:
-        self._message = show_message(self.window, str(error))
+        def restore(backup: backups.Backup) -> None:
+            if self.window and path == self.window.session.project.path:
+                self.open_sample()  # the damage showed while it was open
+            try:
+                backups.restore(path, backup)
+            except RadbenchError as error:
+                self._message = show_message(self.window, str(error))
+            else:
+                self.open(path)
+
+        if isinstance(error, ProjectDamaged):
+            from radbench.gui.dialogs.recovery import offer_recovery
+
+            self._message = offer_recovery(self.window, path, restore)
+        else:
+            self._message = show_message(self.window, str(error))
 
     def _show(self, project: Project) -> None:
         old = self.window
@@ -86,6 +108,7 @@ class Shell(QObject):
             old.finish(close_project=old.session.project is not project)
         self.window = window = MainWindow(project, self.preferences)
         window.project_wanted.connect(self.open)
+        window.session.damaged.connect(lambda error: self._refuse(project.path, error))
         window.sample_wanted.connect(self.open_sample)
         window.language_wanted.connect(self._change_language)
         window.show()

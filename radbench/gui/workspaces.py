@@ -11,7 +11,7 @@ from radbench.gui.translation import later
 
 Menu = Literal["file", "edit", "review", "tag", "project", "help"]
 # What must be there for a command to be enabled. With a phrase or relation, it is in that tag's pop-up menu too.
-Need = Literal["nothing", "report", "words", "phrase", "relation", "tag"]
+Need = Literal["nothing", "report", "words", "phrase", "finding", "relation", "tag"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,4 +38,12 @@ COMMANDS = (
     Command("file", later("Import a folder…"), "radbench.gui.transfer:import_folder"),
     Command("file", later("Paste a report"), "radbench.gui.transfer:paste_report", "Ctrl+Shift+V"),
     Command("file", later("Export the dataset…"), "radbench.gui.transfer:export_dataset", "Ctrl+E"),
+    Command("tag", later("Concept code…"), "radbench.gui.dialogs.codes:pick_code", "C", needs="phrase"),
+    Command("project", later("Edit the scheme…"), "radbench.gui.dialogs.scheme:edit_scheme"),
+    Command("project", later("Vocabularies…"), "radbench.gui.dialogs.codes:manage_vocabularies"),
+    Command("project", later("Blind subset…"), "radbench.gui.dialogs.team:choose_blind_subset"),
+    Command("project", later("Merge colleagues' copies…"), "radbench.gui.dialogs.team:merge_copies"),
+    Command("project", later("Agreement…"), "radbench.gui.dialogs.team:show_agreement"),
+    Command("project", later("Settle differences…"), "radbench.gui.dialogs.settling:settle_differences"),
+    Command("project", later("Backups…"), "radbench.gui.dialogs.recovery:show_backups"),
 )

@@ -3,13 +3,15 @@
 import os
 import shutil
 import sqlite3
+import warnings
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 from pathlib import Path
 
-from radbench.errors import RadbenchError
+from radbench.errors import RadbenchError, RadbenchWarning
+from radbench.files import replacing
 from radbench.paths import home
 from radbench.progress import Progress, silent
 from radbench.project.database import SUFFIX, WriterLock, connect, damaged, explained, is_sound
@@ -74,6 +76,15 @@ def back_up(project: Path, now: datetime | None = None, progress: Progress = sil
     return backup
 
 
+def back_up_if_due(project: Path) -> None:
+    """For the end of a job that has succeeded, and should not fail for want of a backup."""
+    try:
+        if is_due(project):
+            back_up(project)
+    except RadbenchError as error:
+        warnings.warn(str(error), RadbenchWarning, stacklevel=2)
+
+
 def expendable(newest_first: list[Backup], now: datetime) -> list[Backup]:
     # The oldest of each period stays, so that a backup lives on into the next, longer period.
     keepers: dict[tuple[str, str], Backup] = {}
@@ -98,6 +109,15 @@ def is_good(backup: Backup) -> bool:
 
 def last_good(project: Path) -> Backup | None:
     return next(filter(is_good, backups(project)), None)
+
+
+def copy_out(backup: Backup, target: Path) -> Path:
+    """Make a project of its own from a backup."""
+    if target.exists():
+        raise RadbenchError(f"{target}: this file is already there, and was not replaced. Choose another name")
+    with replacing(target) as draft:
+        shutil.copyfile(backup.path, draft)
+    return target
 
 
 def restore(project: Path, backup: Backup) -> Path | None:

@@ -21,6 +21,10 @@ class ProjectDamaged(RadbenchError):
     """The file cannot be read. `project.backups.backups(path)` lists what it can be restored from."""
 
 
+class DiskFault(RadbenchError):
+    """The disk is full or failing. What was saved before is unharmed."""
+
+
 class ProjectInUse(RadbenchError):
     """Another window or command is writing to the project. It can still be opened for reading."""
 
@@ -41,11 +45,9 @@ def explained(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_FULL:
-            raise RadbenchError(
-                f"{path}: the disk is full, so this was not saved. Free some space and repeat it"
-            ) from None
+            raise DiskFault(f"{path}: the disk is full, so this was not saved. Free some space and repeat it") from None
         if code == sqlite3.SQLITE_IOERR:
-            raise RadbenchError(f"{path}: the disk is full, failing or unplugged, so this was not saved") from None
+            raise DiskFault(f"{path}: the disk is full, failing or unplugged, so this was not saved") from None
         if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
             raise _read_only(path) from None
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):

@@ -161,7 +161,7 @@ def _serve(pipe: Any, low_priority: bool) -> None:
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")  # leave a core to the window
     if low_priority and hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(3)
     with suppress(EOFError, OSError):
         while True:
             call = pipe.recv_bytes()

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 from radbench.document import Sentence
 from radbench.errors import RadbenchError
 from radbench.project import backups, tasks
+from radbench.project.database import ProjectDamaged
 from radbench.project.history import Change
 from radbench.project.jobs import Job, Worker
 from radbench.project.models import Models, Trained
@@ -58,6 +59,7 @@ class Learner:
         self.project, self.models, self.pauses = project, Models(project), pauses or Pauses()
         self.paused = False
         self.errors: list[str] = []  # for the window to take out and show
+        self.damage: ProjectDamaged | None = None  # likewise, to offer a backup
         self.warnings: list[str] = []  # what the last training could not learn from
         # The open report has a worker of its own, so that it never waits for training.
         self._front, self._back = _Lane(Worker()), _Lane(Worker(low_priority=True))
@@ -164,7 +166,10 @@ class Learner:
         """A fault that comes back with every report is told once."""
         if again or str(error) not in self._said:
             self._said.add(str(error))
-            self.errors.append(str(error))
+            if isinstance(error, ProjectDamaged):
+                self.damage = error
+            else:
+                self.errors.append(str(error))
 
     def _collect(self, lane: _Lane) -> None:
         job = lane.job

@@ -28,6 +28,19 @@ class Difference:
     claims: dict[Claim, tuple[str, ...]]  # each tag, with the doctors who made it
     annotators: tuple[str, ...]  # those who worked on the sentence
 
+    def consistent(self, keep: set[Claim], changed: Claim | None = None) -> set[Claim]:
+        """The choice after a tag was ticked or unticked: the same words have one phrase, and a relation has its own."""
+        phrases = [claim for claim in self.claims if claim.layer == "phrases"]
+        if changed and changed in keep and changed.layer == "phrases":
+            keep = {claim for claim in keep if claim == changed or claim.parts != changed.parts}
+        elif changed and changed in keep:
+            for _, spans in changed.parts:
+                offered = [claim for claim in phrases if claim.parts[0][1] == spans]
+                if offered and keep.isdisjoint(offered):
+                    keep = keep | {max(offered, key=lambda claim: len(self.claims[claim]))}
+        tagged = {claim.parts[0][1] for claim in keep if claim.layer == "phrases"}
+        return {claim for claim in keep if all(spans in tagged for _, spans in claim.parts)}
+
 
 def merge(project: Project, copy: Path, progress: Progress = silent) -> Imported:
     """Take in another doctor's copy, all or nothing. The copy is only read."""

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QToolButton
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QPushButton, QToolButton
 
 from radbench.gui.desk.key_button import KeyButton
 
@@ -161,6 +161,15 @@ class Driver:
 
     def dialog(self, kind=QDialog):
         return next((each for each in reversed(self.window.findChildren(kind)) if each.isVisible()), None)
+
+    def popup(self):
+        return QApplication.activePopupWidget()
+
+    def push(self, caption):
+        """Click a button of the topmost dialog."""
+        self.activate()
+        buttons = self.dialog().findChildren(QPushButton)
+        self.click(next(each for each in buttons if each.isVisible() and each.text().replace("&", "") == caption))
 
     def message(self):
         """Wait for a message, close it and return its text."""

@@ -25,9 +25,10 @@ def learner(project):
 
 
 def run(learner, until=None):
-    deadline = time.monotonic() + 300
+    deadline = time.monotonic() + 180
     while not (until() if until else learner.is_settled):
         assert time.monotonic() < deadline
+        assert learner.errors in ([], [DIED])
         learner.poll()
         time.sleep(0.005)
 

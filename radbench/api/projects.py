@@ -1,0 +1,63 @@
+"""Putting reports into a project, merging copies of it, and its backups."""
+
+from itertools import groupby
+from pathlib import Path
+
+from radbench.api.inputs import Inputs, listed
+from radbench.document import Report
+from radbench.errors import RadbenchError
+from radbench.progress import Progress, silent
+from radbench.project import backups, transfer
+from radbench.project.database import SUFFIX
+from radbench.project.importing import Imported
+from radbench.project.project import Project
+
+
+def import_(project: str | Path, inputs: Inputs, progress: Progress = silent) -> tuple[Imported, list[str]]:
+    """Add reports and their annotations, creating the project if need be.
+
+    Each file is taken whole or not at all. Returns what was taken, and a message for each file that was not.
+    """
+    path, total, errors = Path(project), Imported(), list[str]()
+    if path.suffix != SUFFIX:
+        raise RadbenchError(f"{path}: the name of a project ends in {SUFFIX}")
+    is_new = not path.exists()
+    with Project(path, create=True) as opened:
+        for in_memory, sources in groupby(listed(inputs), key=lambda source: isinstance(source, Report)):
+            if in_memory:
+                total += opened.add(source for source in sources if isinstance(source, Report))
+            else:
+                imported, refused = transfer.import_paths(
+                    opened, [Path(str(source)) for source in sources], None, progress
+                )
+                total, errors = total + imported, errors + refused
+    if is_new and errors and not total.added:
+        path.unlink()
+    elif total.added or total.merged:
+        backups.back_up_if_due(path)
+    return total, errors
+
+
+def merge(project: str | Path, copies: list[str | Path], progress: Progress = silent) -> tuple[Imported, list[str]]:
+    """Take in other doctors' copies of the project, overwriting nothing. Returns as `import_` does."""
+    with Project(project) as opened:
+        return transfer.merge_copies(opened, [Path(copy) for copy in copies], progress)
+
+
+def backup(project: str | Path) -> list[backups.Backup]:
+    """Back the project up now. Returns all its backups, newest first."""
+    Project(project, read_only=True).close()
+    backups.back_up(Path(project))
+    return backups.backups(Path(project))
+
+
+def restore(project: str | Path, backup: str | Path | None = None) -> Path | None:
+    """Put a backup, by default the last good one, in the project's place. Returns where the old file was put."""
+    path = Path(project)
+    named = (each for each in backups.backups(path) if each.path.name == Path(backup or "").name)
+    chosen = next(named, None) if backup else backups.last_good(path)
+    if chosen is None:
+        raise RadbenchError(
+            f"{path}: there is no {'such' if backup else 'good'} backup in {backups.backup_folder(path)}"
+        )
+    return backups.restore(path, chosen)

@@ -1,0 +1,1 @@
+"""What can be mined from reports: terms, causal sentences, roles and concept codes."""

@@ -1,0 +1,53 @@
+from PySide6.QtWidgets import QSpinBox
+
+from radbench.gui.dialogs.settling import SettlingView
+from radbench.gui.dialogs.team import AgreementView
+from radbench.project.project import Project
+from tests.document.edits.samples import plain, suggested
+from tests.project.test_importing import CYST, NO_CYST, SPLEEN, STONE, TEXT, tag
+
+
+def test_a_copy_is_merged_compared_and_settled(open_window, tmp_path):
+    driver = open_window(plain(TEXT))
+    with Project(tmp_path / "copy.radbench", create=True, author="<b>other") as other:
+        other.add([plain(TEXT)])
+        tag(other, 0, SPLEEN, NO_CYST)
+        tag(other, 1, STONE)
+    tag(driver.project, 0, CYST)
+    tag(driver.project, 1, STONE)
+    driver.choose("Project", "Merge colleagues' copies…")
+    driver.pick_file(other.path)
+    driver.settle()
+    driver.push("Settle them now")
+    view = driver.dialog(SettlingView)
+    assert (view.difference.annotators, view.kept) == (("tester", "<b>other"), set())
+    driver.press("1")
+    assert [claim.assertion for claim in view.kept] == ["present"]
+    # Ticking the relation brings the phrase that it needs.
+    driver.press("End", "Space")
+    assert sorted(claim.kind for claim in view.kept) == ["anatomy", "finding", "location"]
+    driver.press("Return")
+    assert (driver.dialog(), driver.project.status("a"), len(driver.relations())) == (None, "done", 1)
+
+    driver.choose("Project", "Agreement…")
+    driver.settle()
+    rows = {
+        row[0].text.strip(): [cell.text for cell in row[1:]] for row in driver.dialog(AgreementView).table.cells.rows
+    }
+    assert (rows["Phrases"], rows["location"]) == (["2", "0", "1", "0.80"], ["0", "0", "1", "0.00"])
+
+
+def test_there_is_advice_before_anything_is_merged(open_window):
+    driver = open_window(plain(TEXT))
+    driver.choose("Project", "Settle differences…")
+    assert "merge" in driver.message()
+    driver.choose("Project", "Agreement…")
+    assert not driver.dialog(AgreementView).first.isEnabled()
+
+
+def test_a_blind_report_loses_its_suggestions_at_once(open_window):
+    driver = open_window(suggested("[1 Kist|F+] var."))
+    driver.choose("Project", "Blind subset…")
+    driver.dialog().findChild(QSpinBox).setValue(1)
+    driver.press("Return")
+    assert driver.phrases() == set()
