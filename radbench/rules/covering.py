@@ -13,7 +13,7 @@ from radbench.rules.learned import LearnedRule, sentence_mark
 from radbench.rules.matching import Match, matches
 from radbench.rules.notation import chosen_rules
 from radbench.rules.settings import RuleSettings
-from radbench.rules.suggestions import Proposal, batches, role_labels, suggested_in
+from radbench.rules.suggestions import Proposal, batches, suggested_in
 from radbench.rules.training import Training
 
 
@@ -47,7 +47,7 @@ class CoveringLearner:
         for learned in sorted(self.rules, key=lambda learned: -learned.score):
             for match in () if learned.disabled else matches(learned.rule, index):
                 if match not in found:
-                    found[match] = Proposal(learned.score, role_labels(learned.rule))
+                    found[match] = Proposal(learned.score, learned.rule.role_labels)
                 found[match].evidence.append(learned.text)
         return found
 

@@ -18,10 +18,11 @@ class Match(NamedTuple):
     key: TagKey
 
 
-def alignments(rule: Rule, index: Index) -> Ints:
+def alignments(rule: Rule, index: Index, sentences: Mask | None = None) -> Ints:
     """One row for each way in which the rule fits, holding the node under each of the rule's nodes."""
     nodes = index.nodes(rule.unit)
-    rows = np.flatnonzero(_allowed(rule, 0, nodes))[:, None]
+    roots = _allowed(rule, 0, nodes)
+    rows = np.flatnonzero(roots if sentences is None else roots & sentences[nodes.sentence])[:, None]
     for number, node in enumerate(rule.nodes[1:], 1):
         if not len(rows):
             return np.empty((0, len(rule.nodes)), np.intp)
@@ -57,14 +58,22 @@ def satisfied(rule: Rule, constraint: Constraint, index: Index, rows: Ints) -> M
     return np.equal(holds(index.nodes(rule.unit), constraint.fact, own, parents), constraint.required)
 
 
+def role_spans(rule: Rule, index: Index, rows: Ints) -> dict[str, tuple[Ints, Ints]]:
+    """Where each role starts and ends in each alignment."""
+    spans = index.nodes(rule.unit).spans
+    return {
+        role: (spans[rows[:, slots].min(axis=1), 0], spans[rows[:, slots].max(axis=1), 1])
+        for role, slots in rule.roles.items()
+    }
+
+
 def relations_of(rule: Rule, index: Index, rows: Ints) -> list[Match]:
     """The relation that each alignment stands for."""
     if not len(rows):
         return []
     nodes = index.nodes(rule.unit)
     parts = []
-    for role, slots in rule.roles.items():
-        starts, ends = nodes.spans[rows[:, slots].min(axis=1), 0], nodes.spans[rows[:, slots].max(axis=1), 1]
+    for role, (starts, ends) in role_spans(rule, index, rows).items():
         parts.append([(role, start, end) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
     keys = (TagKey(rule.type, spans) for spans in zip(*parts, strict=True))
     return list(map(Match, nodes.sentence[rows[:, 0]].tolist(), keys))

@@ -51,6 +51,10 @@ class Rule:
         names = sorted({node.role for node in self.nodes if node.role})
         return {name: [number for number, node in enumerate(self.nodes) if node.role == name] for name in names}
 
+    @property
+    def role_labels(self) -> dict[str, str]:
+        return {node.role: node.labels[0] for node in self.nodes if node.role and node.labels}
+
     def children(self, parent: int) -> list[int]:
         return [number for number, node in enumerate(self.nodes) if node.parent == parent]
 

@@ -7,7 +7,6 @@ from itertools import count, islice
 from radbench.document import Phrase, Relation, Report, TagKey, default_scheme
 from radbench.rules.index import Index
 from radbench.rules.matching import Match
-from radbench.rules.rule import Rule
 
 _BATCH = 500
 
@@ -17,10 +16,6 @@ class Proposal:
     score: float
     labels: Mapping[str, str]  # by role, for the phrases that have to be made
     evidence: list[str] = field(default_factory=list)
-
-
-def role_labels(rule: Rule) -> dict[str, str]:
-    return {node.role: node.labels[0] for node in rule.nodes if node.role and node.labels}
 
 
 def batches(reports: Iterable[Report]) -> Iterator[Index]:

@@ -15,7 +15,7 @@ from radbench.rules.notation import parse_rule, rule_text
 from radbench.rules.rule import Constraint, Rule
 from radbench.rules.settings import RuleSettings
 from radbench.rules.structures import Examples
-from radbench.rules.suggestions import Proposal, batches, role_labels, suggested_in
+from radbench.rules.suggestions import Proposal, batches, suggested_in
 from radbench.rules.table import Table
 from radbench.rules.vocabulary import Vocabulary
 
@@ -110,7 +110,7 @@ class StructureSvm:
                 if match not in found or found[match].score < score:
                     strongest = (n for n in np.argsort(-parts, kind="stable")[:_EVIDENCE] if parts[n] > 0)
                     evidence = [machine.name(facts[n]) for n in strongest] or [rule_text(machine.structure)]
-                    found[match] = Proposal(score, role_labels(machine.structure), evidence)
+                    found[match] = Proposal(score, machine.structure.role_labels, evidence)
         return found
 
     def predict(self, report: Report) -> Report:

@@ -1,0 +1,1 @@
+"""The researcher's bench without its widgets: questions about rules, choices of rules, and stored evaluation runs."""
