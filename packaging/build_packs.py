@@ -14,15 +14,15 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from corpus_trees import partial_trees, trees
+from corpus_trees import completed, partial_trees, trees
 from harmonise import main_types, towards_boun
 
 from radbench.language.pack import SHIPPED
-from radbench.language.training import ParserSettings, train_pack
+from radbench.language.training import ParserSettings, save_rehearsal, train_pack
 from radbench.language.treebank import GoldSentence, read_treebanks, set_aside
 
 BOUN_ASIDE, CORPUS_ASIDE = 6, 8
-SETTINGS = {"tr": ParserSettings(epochs=30), "en": ParserSettings(epochs=14)}
+SETTINGS = {"tr": ParserSettings(epochs=24), "en": ParserSettings(epochs=10)}
 # How near each treebank is to BOUN's conventions and to the sentences of reports.
 _OTHER_TURKISH = {"PUD": 0.9, "Kenet": 0.7, "Penn": 0.7, "GB": 0.5, "FrameNet": 0.4}
 
@@ -44,13 +44,15 @@ def english(treebanks: Path) -> list[GoldSentence]:
     return [main_types(sentence, common) for sentence in sentences]
 
 
-def training_sentences(lang: str, treebanks: Path) -> list[GoldSentence]:
+def training_sentences(lang: str, treebanks: Path) -> tuple[list[GoldSentence], list[GoldSentence]]:
+    """All the sentences, and those of them that are the corpus's whole trees."""
     general = {"tr": turkish, "en": english}[lang](treebanks)
     if not general:
         sys.exit(f"{treebanks}: holds no treebank for {lang}")
     labels = tuple({word.deprel or "" for sentence in general for word in sentence.words})
-    own = [main_types(sentence, labels)._replace(weight=2) for sentence in set_aside(trees(lang), CORPUS_ASIDE)[0]]
-    return [*general, *own, *(sentence._replace(weight=0.6) for sentence in partial_trees(lang))]
+    checked = completed(set_aside(trees(lang), CORPUS_ASIDE)[0], general)
+    own = [main_types(sentence, labels)._replace(weight=2) for sentence in checked]
+    return [*general, *own, *(sentence._replace(weight=0.6) for sentence in partial_trees(lang))], own
 
 
 def main() -> None:
@@ -62,11 +64,15 @@ def main() -> None:
     def show(fraction: float, step: str) -> None:
         print(f"\r{fraction:4.0%} {step:30}", end="", file=sys.stderr)
 
+    sentences, own = training_sentences(given.lang, given.treebanks)
     # The shipped pack stays usable until the new one is whole.
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(shutil.copytree(SHIPPED / given.lang, Path(scratch) / given.lang))
-        train_pack(given.lang, training_sentences(given.lang, given.treebanks), folder, SETTINGS[given.lang], show)
-        shutil.copytree(folder, SHIPPED / given.lang, dirs_exist_ok=True)
+        train_pack(given.lang, sentences, folder, SETTINGS[given.lang], show)
+        # Only the project's own sentences are shipped, never a treebank's.
+        save_rehearsal(own, folder)
+        sources = shutil.ignore_patterns("*.txt", "*.tsv", "grammar.json", "spellings.json")
+        shutil.copytree(folder, SHIPPED / given.lang, ignore=sources, dirs_exist_ok=True)
     show(1, "Done\n")
 
 

@@ -1,6 +1,7 @@
 """What the corpus teaches a parser: its trees, and the arcs that the relations of its other sentences imply."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from radbench.document import Report
 from radbench.document.markup import corpus
@@ -15,6 +16,22 @@ _JOINERS = {",", "/", "-", "ve", "veya", "ya", "yada", "ile", "and", "or", "to",
 
 def trees(lang: str) -> list[GoldSentence]:
     return list(read_treebanks(sorted((RESOURCES / "corpus" / lang).glob("*.conllu"))))
+
+
+def completed(sentences: Iterable[GoldSentence], general: Iterable[GoldSentence]) -> Iterator[GoldSentence]:
+    """The corpus gives only the main features: add those that the treebanks most often give beside them."""
+    seen: dict[tuple[str, str | None], Counter[frozenset[tuple[str, str]]]] = defaultdict(Counter)
+    for word in (word for sentence in general if not sentence.style for word in sentence.words):
+        for form in (word.form.lower(), "9" if word.form[0].isdigit() else ""):
+            seen[form, word.upos][frozenset((word.feats or {}).items())] += 1
+
+    def complete(word: GoldWord) -> GoldWord:
+        given = (word.feats or {}).items()
+        forms = (word.form.lower(), "9" if word.form[0].isdigit() else "")
+        fuller = (feats for form in forms for feats, _ in seen[form, word.upos].most_common() if feats >= set(given))
+        return word._replace(feats=dict(sorted(next(fuller, given))))
+
+    return (sentence._replace(words=tuple(map(complete, sentence.words))) for sentence in sentences)
 
 
 def partial_trees(lang: str) -> Iterator[GoldSentence]:

@@ -31,7 +31,7 @@ def pack(lang: str, treebanks: Paths, test: Paths = (), epochs: int = 0, progres
     Returns its folder and size, and its scores on `test` if given. With 0 epochs their number suits the treebank.
     """
     from radbench.language.scoring import score_pack
-    from radbench.language.training import ParserSettings, train_pack
+    from radbench.language.training import ParserSettings, save_rehearsal, train_pack
 
     if not LANGUAGE_CODE.fullmatch(lang):
         raise RadbenchError(f"{lang!r} is no language code: use letters, digits and hyphens, such as pl or pt-BR")
@@ -50,6 +50,7 @@ def pack(lang: str, treebanks: Paths, test: Paths = (), epochs: int = 0, progres
             new = Path(scratch) / "new"
             new.mkdir()
             train_pack(lang, sentences, new, settings, progress)
+            save_rehearsal(sentences, new)
             if folder.exists():
                 folder.rename(Path(scratch) / "old")
             new.rename(folder)

@@ -160,7 +160,10 @@ class GraphParser(TrainablePipe):  # type: ignore[misc,unused-ignore]
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         labels = np.frombuffer(json.dumps(self.cfg["labels"]).encode(), dtype=np.uint8)
-        halved = {name: array.astype(np.float16) for name, array in self._weights().items()}
+        halved = {}
+        for name, array in self._weights().items():
+            steps = 64 if name == "embedding" else 256  # rounded weights pack to half the size
+            halved[name] = (np.round(array * steps) / steps).astype(np.float16)
         return write_arrays({"keys": self._keys, "label_names": labels, **halved})
 
     def from_bytes(self, data: bytes | Path, *, exclude: Iterable[str] = ()) -> Self:

@@ -1,11 +1,13 @@
 """Makes a lexicon by counting the words of treebanks."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
 
 from radbench.language.analyser import LONGEST_ENDING, shape_of
 from radbench.language.analysis import read_feats, write_feats
+from radbench.language.letters import letter_costs
 from radbench.language.lexicon import LONGEST_WORD, Lexicon, Root
 from radbench.language.suffixes import SuffixTable
 from radbench.language.treebank import GoldSentence, GoldWord
@@ -15,6 +17,7 @@ _RARE = 10  # new words end like rare ones, not like common ones
 _CLOSED = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ"})
 _INFLECTING = frozenset({"NOUN", "PRON", "PROPN", "VERB"})
 _BARE = frozenset({"ADJ", "ADP", "ADV", "INTJ", "NUM"})
+_NO_WORD = re.compile(r"\w@|@\w|://|\w\.\w{2,}|\d{3}|\w_")
 _Reading = tuple[str, str, str]  # lemma, part of speech, features
 
 
@@ -48,7 +51,8 @@ def word_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[
         for key, rules in endings.items()
         if rules.total() >= 3
     }
-    packed = _packed(words, tags)
+    # Addresses, codes and long numbers are guessed as well by their shape, and do not belong in a pack.
+    packed = _packed({form: readings for form, readings in words.items() if not _NO_WORD.search(form)}, tags)
     lexicon = Lexicon(tags=list(tags), words=packed, endings={key: rules for key, rules in guesses.items() if rules})
     return lexicon.with_roots([*(Root(*root, count) for root, count in sorted(roots.items())), *listed], {})
 
@@ -64,7 +68,7 @@ def root_lexicon(lang: str, sentences: Sequence[GoldSentence], listed: Sequence[
         if not lemma.isalpha() or len(lemma) < 2 or form[0] != lemma[0] or (upos == "PRON" and lemma in pronouns):
             continue
         # Treebanks give an inflected word the part of speech of its last group, which is not its root's.
-        if upos in _INFLECTING and _fits(form, lemma, upos, table) or (form == lemma and upos in _BARE):
+        if (form == lemma and upos in _BARE) or (upos in _INFLECTING and _fits(form, lemma, upos, table)):
             counts[lemma, upos] += sentence.weight * (0.4 if sentence.style and upos in _BARE else 1)
             if not sentence.style:
                 own.add((lemma, upos))
@@ -76,13 +80,22 @@ def root_lexicon(lang: str, sentences: Sequence[GoldSentence], listed: Sequence[
     words = _function_words(lang, sentences, table)
     roots = []
     for (lemma, pos), count in sorted(counts.items()):
-        vouched = (lemma, pos) in own or (lemma, pos) in written
-        if vouched or not (lemma in words or _is_inflected(lemma, pos, counts, table)):
+        # A word that suffixes explain keeps its inflectional groups only if it is no root of its own.
+        explaining = table.grammar["plainly_derived"] + table.grammar["inflections"] * ((lemma, pos) not in own)
+        repeated = lemma in words and (lemma, pos) not in own
+        if (lemma, pos) in written or not (repeated or _is_suffixed(lemma, pos, explaining, counts, table)):
             mark = [*(mark for mark, _ in marks[lemma, pos == "VERB"].most_common(1)), ""][0]
             roots.append(Root(written.get((lemma, pos), lemma + mark), pos, max(round(count, 1), 0.1)))
     tags: dict[tuple[str, str], int] = {}
     packed = _packed(words, tags)
-    return Lexicon(tags=list(tags), words=packed, finals=_finals(roots, listed)).with_roots(roots, table.plain)
+    # New roots are mostly like the listed ones.
+    kinds = {
+        (root.lemma, root.pos): 4 if (root.lemma, root.pos) in written else 1
+        for root in roots
+        if root.pos in table.grammar["guessed"] and len(root.lemma) > 3
+    }
+    letters = letter_costs((lemma, weight) for (lemma, _), weight in kinds.items())
+    return Lexicon(tags=list(tags), words=packed, finals=_finals(kinds), letters=letters).with_roots(roots, table.plain)
 
 
 def _function_words(lang: str, sentences: Iterable[GoldSentence], table: SuffixTable) -> dict[str, Counter[_Reading]]:
@@ -100,13 +113,13 @@ def _function_words(lang: str, sentences: Iterable[GoldSentence], table: SuffixT
     return {form: _merged(readings) for form, readings in words.items()}
 
 
-def _is_inflected(lemma: str, pos: str, counts: Counter[tuple[str, str]], table: SuffixTable) -> bool:
-    """Some treebanks give `hızla` or `üzerine` as a lemma, where ours would have a commoner root and its suffixes."""
+def _is_suffixed(lemma: str, pos: str, tags: list[str], counts: Counter[tuple[str, str]], table: SuffixTable) -> bool:
+    """Whether a treebank's lemma, such as `hızla` or `duvarlı`, is a commoner root with suffixes from `tags`."""
     for cut in range(2, len(lemma)):
         for kind in ("VERB",) if pos == "VERB" else ("NOUN", "PRON"):
             if counts[lemma[:cut], kind] > counts[lemma, pos] * (1 if pos in _BARE or cut < len(lemma) - 1 else 5):
                 for _, inflection in table.readings(lemma[cut:], kind, table.sound(lemma[:cut])):
-                    if all(suffix.tag in table.grammar["never_in_roots"] for suffix in inflection.suffixes):
+                    if all(suffix.tag in tags for suffix in inflection.suffixes):
                         return pos != "PROPN"
     return False
 
@@ -172,17 +185,14 @@ def _irregular_stem(form: str, lemma: str, upos: str, table: SuffixTable) -> str
     return "!" if table.sound(lemma)[0] in fronted and following in fronted.values() else ""
 
 
-def _finals(roots: Sequence[Root], listed: Sequence[Root]) -> dict[str, dict[str, float]]:
-    """How likely a new root is to end so, for each part of speech. New roots are mostly like the listed ones."""
-    terms = {root.lemma for root in listed}
+def _finals(kinds: Mapping[tuple[str, str], int]) -> dict[str, dict[str, float]]:
+    """What a new root's last letters say of its part of speech."""
     finals: dict[str, Counter[str]] = defaultdict(Counter)
-    for lemma, pos in ((root.lemma, root.pos) for root in roots):
-        if pos in ("NOUN", "ADJ", "VERB") and len(lemma) > 3:
-            for size in (2, 3):
-                finals[lemma[-size:]][pos] += 4 if lemma in terms else 1
-    table = {}
-    for letters, kinds in finals.items():
-        if len(letters) == 2 or kinds.total() >= 8:
-            shared = max(0.0, log(150 / finals[letters[-2:]].total())) * 0.7
-            table[letters] = {pos: round(shared + log((kinds.total() + 1) / n), 1) for pos, n in kinds.items()}
-    return table
+    for (lemma, pos), weight in kinds.items():
+        for size in (2, 3):
+            finals[lemma[-size:]][pos] += weight
+    return {
+        letters: {pos: round(log((counts.total() + 1) / count), 1) for pos, count in counts.items()}
+        for letters, counts in finals.items()
+        if len(letters) == 2 or counts.total() >= 8
+    }

@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -62,6 +62,7 @@ class Lexicon:
     words: dict[str, str] = field(default_factory=dict)  # word in lower case -> "tag weight lemma", tab-joined
     endings: dict[str, str] = field(default_factory=dict)  # last letters -> "tag cost cut added", tab-joined
     finals: dict[str, dict[str, float]] = field(default_factory=dict)  # a root's last letters -> cost of each pos
+    letters: dict[str, float] = field(default_factory=dict)  # see letters.py
 
     def whole_words(self, word: str) -> list[Analysis]:
         found = []
@@ -81,7 +82,7 @@ class Lexicon:
             entry = f"{root.written} {root.pos} {root.weight:g}"
             for stem in dict.fromkeys(root.written.rstrip("!").translate(plain).split("/")):
                 entries[stem] = f"{entries[stem]}\t{entry}" if stem in entries else entry
-        return Lexicon(entries, self.tags, self.words, self.endings, self.finals)
+        return replace(self, roots=entries)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), ensure_ascii=False, indent=0, sort_keys=True), encoding="utf-8")

@@ -65,10 +65,11 @@ def _add_gradient(model: Network, name: str, gradient: Any) -> None:
 def _forward(model: Network, batch: Batch, is_train: bool) -> tuple[Scores, Callable[[Scores], None]]:
     backwards: list[Backward] = []
 
-    def then(step: tuple[Array, Backward], dropout: float = _DROPOUT) -> Array:
+    def then(step: tuple[Array, Backward], share: float = 1.0) -> Array:
         output, backward = step
         if not is_train:
             return output
+        dropout = _DROPOUT * share
         kept = (model.attrs["random"].random(output.shape, dtype=np.float32) > dropout) / np.float32(1 - dropout)
         backwards.append(lambda gradient: backward(gradient * kept))
         return np.asarray(output * kept)
@@ -76,7 +77,7 @@ def _forward(model: Network, batch: Batch, is_train: bool) -> tuple[Scores, Call
     vectors = then(_embed(model, batch.rows))
     for layer in range(sum(name.startswith("memory") for name in model.param_names)):
         vectors = then(_bilstm(model, layer, vectors, batch.lengths))
-    roles = then(_roles(model, vectors), _DROPOUT / 2).transpose(1, 0, 2)
+    roles = then(_roles(model, vectors), 0.5).transpose(1, 0, 2)
     arcs, arcs_backward = _arcs(model, roles[..., : 2 * _ARC], batch.lengths)
 
     def backward(gradients: Scores) -> None:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from radbench.document import Report, Sentence, Token
 from radbench.document.segmentation import segmented
-from radbench.language.analyser import SuffixAnalyser, WordAnalyser
+from radbench.language.analyser import WordAnalyser
 from radbench.language.analysis import Analysis, morpheme_tags
 from radbench.language.lexicon import ROOTS, Lexicon, added_root
 from radbench.language.spelling import Spellings
+from radbench.language.suffix_analyser import SuffixAnalyser
 from radbench.language.suffixes import SuffixTable
 from radbench.paths import RESOURCES, home
 from radbench.progress import Progress, silent

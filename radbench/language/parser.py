@@ -70,7 +70,8 @@ class Parser:
                 places.append((number, start))
         trees: list[list[Arc]] = [[] for _ in sentences]
         roots: dict[int, int] = {}
-        for (number, start), piece in zip(places, self.component.predict(docs), strict=True):
+        for (number, start), doc in zip(places, self.nlp.pipe(docs), strict=True):
+            piece = [(0 if token.head.i == token.i else token.head.i + 1, token.dep_) for token in doc]
             joint = (roots[number], "parataxis") if start else (0, "root")
             roots.setdefault(number, [head for head, _ in piece].index(0) + 1)
             trees[number] += ((head + start, label) if head else joint for head, label in piece)

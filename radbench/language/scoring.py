@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from radbench.document import Report, Sentence, Token
 from radbench.language.pack import LanguagePack, analysed
+from radbench.language.suffix_analyser import SuffixAnalyser
 from radbench.language.treebank import GoldSentence
 from radbench.language.trees import landing_group
 from radbench.text.folding import lower
@@ -58,4 +59,6 @@ def score_pack(pack: LanguagePack, sentences: Sequence[GoldSentence]) -> dict[st
                 scores |= {"group_uas": attached and landed, "group_las": labelled and landed}
                 for name, score in scores.items():
                     marks[name].append(score)
+    if not isinstance(pack.analyser, SuffixAnalyser):  # no other analyser finds groups
+        marks = {name: values for name, values in marks.items() if not name.startswith("group")}
     return {name: round(100 * sum(values) / len(values), 1) for name, values in marks.items()}

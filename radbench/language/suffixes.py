@@ -7,6 +7,7 @@ and the kind of the last letter. Readings are remembered by ending, which is wha
 import csv
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
@@ -80,7 +81,12 @@ class SuffixTable:
         """Each way to read `ending` after a root with this part of speech, sound and features, with its cost."""
         state = state or self.grammar["starts"].get(pos, "End")
         chains = self._chains(ending, state, sound)
-        return tuple((cost, self._inflection(pos, feats, state, chain)) for cost, chain in chains) if chains else ()
+        if not chains:
+            return ()
+        readings = [(cost, self._inflection(pos, feats, state, chain)) for cost, chain in chains]
+        if sound == ANY_SOUND:  # the lemma of mm'lik is mm
+            return tuple((cost, replace(inflection, lemma_tail="")) for cost, inflection in readings)
+        return tuple(readings)
 
     def _find_chains(self, ending: str, state: str, sound: Sound) -> tuple[_Chain, ...]:
         if not ending:

@@ -97,12 +97,11 @@ def train_parser(
     ]
     parser.component.learn(epochs, settings.rate, progress)
     parser.save(folder / PIPELINE)
-    _save_rehearsal([lesson.gold for lesson in lessons], folder)
 
 
-def _save_rehearsal(sentences: Sequence[GoldSentence], folder: Path) -> None:
+def save_rehearsal(sentences: Sequence[GoldSentence], folder: Path) -> None:
     """A sample of whole trees, to be mixed with a project's corrections so that the parser forgets nothing."""
-    whole = [s for s in sentences if not s.style and all(len(word.heads) == 1 for word in s.words)]
+    whole = [s for s in sentences if len(s.words) <= LONGEST_LESSON and all(len(word.heads) == 1 for word in s.words)]
     sample = random.Random(0).sample(whole, min(_REHEARSED, len(whole)))
     rows = [[(word.form, word.heads[0], word.deprel) for word in sentence.words] for sentence in sample]
     (folder / REHEARSAL).write_text(json.dumps(rows, ensure_ascii=False), encoding="utf-8")
