@@ -15,7 +15,10 @@ from radbench.document.report import phrase_key, relation_key
 from radbench.document.review import Confirmed
 from radbench.document.segmentation import segmented
 from radbench.errors import RadbenchError
-from radbench.project.summary import has_token_work, open_spans, sentence_spans
+from radbench.project.summary import has_token_work, has_work, open_spans, sentence_spans
+
+# What stands for the letters and digits of an identifier in an export.
+_MASKS = frozenset("*█")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +101,8 @@ def combined(mine: Report, theirs: Report, disputed: Iterable[Span] = ()) -> Rep
     The disputed sentences are left unconfirmed, so that they are neither gold nor training data until settled.
     """
     mine, theirs = editable(mine), editable(theirs)
+    if theirs.sentences and not has_work(mine):
+        mine = replace(mine, sentences=theirs.sentences)  # with the splits and joins that they made
     result = _with_tags(own_work(mine), own_work(theirs))
     result = _with_token_work(result, theirs)
     standing = {phrase_key(phrase) for phrase in result.phrases or ()}
@@ -191,8 +196,14 @@ def _completed(own: Tag, other: Tag) -> Tag:
     return replace(own, note=_joined_notes(own.note, other.note), attributes=attributes)
 
 
+def is_same_or_masked(text: str, copy: str) -> bool:
+    if text == copy or len(text) != len(copy):
+        return text == copy
+    return all(plain == shown or shown in _MASKS for plain, shown in zip(text, copy, strict=True))
+
+
 def _joined_notes(mine: str, theirs: str) -> str:
-    if theirs in mine:
+    if theirs in mine or is_same_or_masked(mine, theirs):
         return mine
     return theirs if mine in theirs else f"{mine}\n{theirs}"
 

@@ -10,13 +10,10 @@ from radbench.document import Report, Scheme
 from radbench.document.edits import retext
 from radbench.document.edits.common import editable
 from radbench.document.serial import report_to_json
-from radbench.project.combining import combined, differing_sentences, news, unsettled
+from radbench.project.combining import combined, differing_sentences, is_same_or_masked, news, unsettled
 from radbench.project.parts import dumps
 from radbench.project.store import Store
 from radbench.project.summary import has_work
-
-# What stands for the letters and digits of an identifier in an export.
-_MASKS = frozenset("*Xx#█")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +47,7 @@ class Imported:
 class Past:
     """What another copy of the project knows of a report besides the report: its texts before mends, and readings."""
 
+    editor: str = ""  # who last worked on it there
     texts: Sequence[str] = ()
     readings: Mapping[str, Report] = field(default_factory=dict)
 
@@ -96,8 +94,8 @@ class Importer:
         self._store.insert(report, stamp)
         for annotator, reading in past.readings.items():
             self._store.add_reading(annotator, replace(reading, id=report.id))
-        if past.readings:
-            self._store.update(report, report)  # its status depends on them
+        if past.readings or past.editor:
+            self._store.update(report, report, past.editor)  # its status depends on the readings
         self._cover(report)
         self._added += 1
 
@@ -112,9 +110,10 @@ class Importer:
             return False
         mine, theirs = aligned
         known = self._store.readings(mine)
-        name = author_of(theirs) or self._annotator or "imported"
-        own_name = next(iter(known), author_of(mine) or self._author or "this project")
-        if name == own_name:
+        editor = self._store.column(mine.id, "editor")
+        name = past.editor or author_of(theirs) or self._annotator or "imported"
+        own_name = next(iter(known), editor or author_of(mine) or self._author or "this project")
+        if name == own_name and has_work(mine):
             name = f"{name} ({self._annotator or 'imported'})"  # two doctors may share a login name
         fresh = news(theirs, known[name]) if name in known else theirs
         disputed = differing_sentences(mine, fresh, additions_agree=self._annotator is None)
@@ -129,7 +128,7 @@ class Importer:
         if result == editable(stored) and not readings:
             self._unchanged += 1
         else:
-            self._store.update(stored, result)
+            self._store.update(stored, result, editor if has_work(mine) else past.editor)
             self._cover(result)
             self._merged.append(stored.id)
         return True
@@ -142,8 +141,6 @@ def _aligned(
     for text in (mine.text, *my_earlier):
         if is_same_or_masked(text, theirs.text):
             return mine, retext(replace(theirs, text=text), mine.text)
-    if is_same_or_masked(theirs.text, mine.text):
-        return replace(mine, text=theirs.text), theirs
     if mine.text in their_earlier:
         return retext(mine, theirs.text), theirs
     return (mine, retext(theirs, mine.text)) if set(my_earlier) & set(their_earlier) else None
@@ -154,9 +151,3 @@ def author_of(report: Report) -> str:
     tags = (tag for layer in (report.phrases, report.relations) for tag in layer or ())
     authors = Counter(tag.origin.author for tag in tags if tag.origin and tag.origin.author)
     return authors.most_common(1)[0][0] if authors else ""
-
-
-def is_same_or_masked(text: str, copy: str) -> bool:
-    if text == copy or len(text) != len(copy):
-        return text == copy
-    return all(plain == shown or shown in _MASKS for plain, shown in zip(text, copy, strict=True))

@@ -180,6 +180,7 @@ class Learner:
             self._say(job.error, again=lane.activity == "training")
             if lane is self._back and lane.activity != "idle":
                 self._give_up()
+                self._cursor += tasks.BATCH  # or one report that always fails would hold up all after it
         elif not job.cancelled:
             if lane.activity == "training":
                 self.warnings = job.warnings

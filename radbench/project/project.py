@@ -220,7 +220,7 @@ class Project:
     def _save(self, step: Step) -> None:
         with self.file.transaction():
             for name, (_, after) in step.reports.items():
-                self.store.update(self.stored(name), after)
+                self.store.update(self.stored(name), after, self.author)
             for key, (_, value) in step.settings.items():
                 self.store.set_setting(key, value)
             if "scheme" in step.settings:

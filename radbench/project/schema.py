@@ -17,7 +17,7 @@ def first_format(db: Database) -> None:
             number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, revision INTEGER NOT NULL,
             status TEXT NOT NULL, kind TEXT NOT NULL, preview TEXT NOT NULL, model TEXT NOT NULL DEFAULT '',
             has_work INTEGER NOT NULL, usefulness REAL, blind INTEGER NOT NULL DEFAULT 0,
-            stamp TEXT NOT NULL DEFAULT '')""",
+            stamp TEXT NOT NULL DEFAULT '', editor TEXT NOT NULL DEFAULT '')""",
         "CREATE INDEX reports_by_revision ON reports (revision)",
         "CREATE INDEX reports_by_status ON reports (status)",
         "CREATE INDEX reports_by_kind ON reports (kind)",

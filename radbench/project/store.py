@@ -92,14 +92,15 @@ class Store:
         if status != "new":
             self._index_work(number, bare, report)
 
-    def update(self, old: Report, new: Report) -> None:
+    def update(self, old: Report, new: Report, editor: str) -> None:
         """Store a person's change. The report's suggestions are stale afterwards."""
         number, status = self.number(new.id), summary.status_of(new)
         if status != "done" and unsettled(new, self.readings(new).values()):
             status = "disputed"
         self.file.run(
-            "UPDATE reports SET revision = ?, model = '', has_work = ?, preview = ?, status = ? WHERE number = ?",
-            *(self.advance("revision"), status != "new", summary.preview(new.text), status, number),
+            """UPDATE reports SET revision = ?, model = '', has_work = ?, preview = ?, status = ?, editor = ?
+               WHERE number = ?""",
+            *(self.advance("revision"), status != "new", summary.preview(new.text), status, editor, number),
         )
         self.stamp(number, secrets.token_hex(8))
         self._write_parts(number, old, new)

@@ -22,7 +22,7 @@ from radbench.project.summary import has_token_work, open_spans
 
 T = TypeVar("T")
 
-_BATCH = 16
+BATCH = 16
 _SECONDS_FOR_A_BATCH = 0.5
 _WAITING = "model != ? AND status != 'done' AND NOT blind"
 
@@ -82,7 +82,7 @@ def refresh_batch(path: Path, after: int, weigh: bool, progress: Progress = sile
     """The next few reports whose suggestions are stale, going round from the number `after`; and how many wait."""
     with Project(path, read_only=True) as project, project.file.snapshot():
         model = Models(project).current
-        query = f"SELECT id FROM reports WHERE {_WAITING} AND number > ? ORDER BY number LIMIT {_BATCH}"
+        query = f"SELECT id FROM reports WHERE {_WAITING} AND number > ? ORDER BY number LIMIT {BATCH}"
         names = project.file.rows(query, model, after) or project.file.rows(query, model, 0)
         if not names:
             return [], 0

@@ -56,7 +56,8 @@ def merge(project: Project, copy: Path, progress: Progress = silent) -> Imported
             progress(done / total, "Merging")
             earlier = [text for _, text in other.earlier_texts(report.id)]
             theirs = {name: names.apply(reading) for name, reading in other.store.readings(report).items()}
-            importer.add(names.apply(report), other.store.column(report.id, "stamp"), Past(earlier, theirs))
+            past = Past(other.store.column(report.id, "editor"), earlier, theirs)
+            importer.add(names.apply(report), other.store.column(report.id, "stamp"), past)
         imported = importer.finish()
     project.imported(imported)
     return imported

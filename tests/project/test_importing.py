@@ -49,7 +49,7 @@ def test_the_same_file_twice_adds_nothing_even_after_edits(project):
 
 def test_new_tags_on_a_masked_copy_reach_the_original(project):
     project.add([from_markup("Ayşe Ak. Dalakta [1 kist|F+].", id="a")])
-    imported = project.add([from_markup("XXXX XX. [1 Dalakta|A] [2 kist|F+].", "loc 1>2", id="a")])
+    imported = project.add([from_markup("**** **. [1 Dalakta|A] [2 kist|F+].", "loc 1>2", id="a")])
     report = project.report("a")
     assert (imported.merged, imported.disputed, len(project), project.status("a")) == (("a",), (), 1, "done")
     assert (report.text[:7], links(report)) == ("Ayşe Ak", [("location", "Dalakta", "kist")])
@@ -184,3 +184,16 @@ def test_a_label_renamed_in_one_copy_is_still_the_same_label(team):
     change_scheme(second, replace(second.scheme, labels=labels), Renaming({"finding": "bulgu"}))
     teamwork.merge(first, second.path)
     assert (first.report("a").phrases[0].label, first.scheme.label("bulgu")) == ("finding", None)
+
+
+def test_texts_that_differ_in_one_letter_are_two_reports(project):
+    assert project.add([Report("a", "3,2 cm kist"), Report("a", "3x2 cm kist")]).renamed == (("a", "a (2)"),)
+
+
+def test_a_reading_without_tags_is_still_its_doctors(team):
+    first, second, third = team
+    tag(second, 0)
+    tag(third, 0, CYST)
+    for copy in (second, third):
+        teamwork.merge(first, copy.path)
+    assert teamwork.annotators(first) == ["second", "third"]

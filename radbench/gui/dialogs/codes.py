@@ -75,7 +75,6 @@ class CodePicker(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.query = QLineEdit(self._words, placeholderText=tr("A term or a code"), clearButtonEnabled=True)
         self.query.setAccessibleName(tr("A term or a code"))
-        self.query.selectAll()
         self.query.textChanged.connect(self._search)
         self.table = CellsTable([(tr("Term"), 44), (tr("Code"), 18), (tr("Vocabulary"), 19), ("", 19)], "")
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -98,7 +97,9 @@ class CodePicker(QDialog):
             else tr("Load a table of codes and terms, SNOMED CT RF2 descriptions, or the RadLex body-parts file.")
         )
         self._search()
+        self.activateWindow()
         self.query.setFocus()
+        self.query.selectAll()
 
     def _search(self) -> None:
         typed, given = self.query.text(), () if self._phrase.suggested else self._phrase.codes

@@ -105,7 +105,7 @@ class _Tree(QTreeWidget):
 class SchemeEditor(QDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session.window)
-        self._session = session
+        self._session, self._taken = session, _taken_keys(session)
         self.setWindowTitle(tr("The scheme"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.labels = _Tree(tr("Labels"), [tr("Label"), tr("Key"), tr("Has a status")])
@@ -149,15 +149,18 @@ class SchemeEditor(QDialog):
         item.setFont(_NAME, font)
         return self.types.add(item)
 
+    def _free_key(self, items: list[_Item]) -> str:
+        return next((key for key in "1234567890" if key not in {*self._taken, *(item.key for item in items)}), "")
+
     def _add_label(self) -> None:
         rows = self.labels.rows
-        item = self.labels.add(_Item(_free_name(tr("label"), rows), _free_key(rows), ticked=False, is_new=True))
+        item = self.labels.add(_Item(_free_name(tr("label"), rows), self._free_key(rows), ticked=False, is_new=True))
         item.paint(min(PALETTE, key=[each.colour for each in rows].count))
         self.labels.type_into(item)
 
     def _add_type(self) -> None:
         rows = self.types.rows
-        item = self._add_bold(_Item(_free_name(tr("relation"), rows), _free_key(rows), is_new=True))
+        item = self._add_bold(_Item(_free_name(tr("relation"), rows), self._free_key(rows), is_new=True))
         for name in (tr("from"), tr("to")):
             self.types.add(_Item(name, ticked=False, is_new=True), item)
         item.setExpanded(True)
@@ -239,16 +242,9 @@ class SchemeEditor(QDialog):
             change()
 
     def _check_keys(self) -> None:
-        old = self._session.project.scheme
-        free = {
-            QKeySequence(key).toString() for key in (*(x.key for x in old.labels), *(x.key for x in old.relation_types))
-        }
-        taken = {
-            keys.toString() for action in self._session.window.findChildren(QAction) for keys in action.shortcuts()
-        }
         for item in (*self.labels.rows, *self.types.rows):
             written = QKeySequence(item.key).toString()
-            if item.key and (not written or written in taken - free):
+            if item.key and (not written or written in self._taken):
                 raise RadbenchError(
                     tr("The key {key} is not free. Choose another for {name}.", key=item.key, name=item.text(_NAME))
                 )
@@ -271,8 +267,12 @@ def _free_name(stem: str, items: list[_Item]) -> str:
     return next(name for number in count(1) if (name := f"{stem} {number}") not in {item.name for item in items})
 
 
-def _free_key(items: list[_Item]) -> str:
-    return next((key for key in "123456789" if key not in {item.key for item in items}), "")
+def _taken_keys(session: Session) -> set[str]:
+    """The keys of the window's own commands."""
+    scheme = session.project.scheme
+    own = [*(label.key for label in scheme.labels), *(kind.key for kind in scheme.relation_types)]
+    taken = {keys.toString() for action in session.window.findChildren(QAction) for keys in action.shortcuts()}
+    return taken - {QKeySequence(key).toString() for key in own}
 
 
 def _in_words(effect: Impact) -> str:

@@ -5,14 +5,14 @@ from html import escape
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QHeaderView, QMessageBox, QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
 
 from radbench.graphs.drawing import label_colour
 from radbench.graphs.shapes import mix
 from radbench.gui.session import Session
 from radbench.gui.theme import theme
-from radbench.gui.translation import later, term, tr
+from radbench.gui.translation import later, term, tr, tr_count
 from radbench.gui.widgets import button, card, column, plain_label, row, show_message
 from radbench.project import teamwork
 from radbench.project.combining import Claim
@@ -55,10 +55,8 @@ class SettlingView(QDialog):
             return
         self.difference = difference = self._waiting.pop(0)
         self._text = self._session.project.report(difference.report).text
-        left = {"here": len(self._waiting), "reports": len(self._reports)}
-        self.heading.setText(
-            f"{difference.report[:60]}  ·  " + tr("more here: {here}, more reports: {reports}", **left)
-        )
+        left = tr_count("{count} report left", "{count} reports left", len(self._reports) + 1)
+        self.heading.setText(f"{difference.report[:60]}  ·  {left}")
         versions = QWidget()
         versions.setLayout(
             row(*(self._version(n, name) for n, name in enumerate(difference.annotators, 1)), spacing=10)
@@ -75,7 +73,7 @@ class SettlingView(QDialog):
         view.setHtml(self._marked_up(name))
         view.setFixedHeight(5 * self.fontMetrics().height() + 30)
         taking = button(f"{tr('Take this version')}  {number}", partial(self._take, name))
-        taking.setShortcut(str(number) if number < 10 else "")
+        QShortcut(QKeySequence(str(number)), taking).activated.connect(taking.click)
         return card(row(plain_label(name[:40], "heading"), None, taking, margin=6), view)
 
     def _marked_up(self, name: str) -> str:
