@@ -13,6 +13,7 @@ UNLABELLED = "#999999"
 ASSERTION_MARKS = {"absent": "∅", "uncertain": "?"}
 _WORDS, _CAPTION, _RELATION, _ROLE = 13, 10, 11, 10
 _MARGIN, _GAP, _HEADING, _WIDEST_WORDS = 12, 12, 28, 220
+_TOLERATED = 1.2  # a part may be this much too wide, and be shrunk, if that saves height
 
 
 def rough_width(text: str, size: int) -> float:
@@ -88,7 +89,8 @@ class SentenceGraph:
     def figure(self, layout: Layout, width: float) -> Figure:
         """The connected parts in rows under the sentence, wider than `width` only if a single part is."""
         room = width - 2 * _MARGIN
-        parts = [min(ways, key=lambda way: (max(way.width, room), way.height)) for ways in layout]
+        parts = [min(ways, key=lambda way: (max(way.width, room * _TOLERATED), way.height)) for ways in layout]
+        parts.sort(key=lambda part: not part.routes)  # phrases without a relation come last
         room = max([room, *(part.width for part in parts)])
         heading = self._look.fitted(self._heading, _RELATION, room)
         shapes: list[Shape] = [
@@ -130,7 +132,7 @@ class SentenceGraph:
         colour = label_colour(look.scheme, phrase.label)
         fill = mix(look.paper, colour, 0.08 if phrase.suggested else 0.26)
         shapes = (
-            Box(0, 0, width, height, height / 2, fill, mix(colour, look.ink, 0.15), phrase.suggested, tag),
+            Box(0, 0, width, height, height / 2, fill, mix(colour, look.ink, 0.22), phrase.suggested, tag),
             self._centred(width / 2, 13, words, _WORDS, look.ink, tag, struck=phrase.assertion == "absent"),
             self._centred(width / 2, 27, caption, _CAPTION, mix(colour, look.ink, 0.55), tag),
         )

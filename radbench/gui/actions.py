@@ -78,10 +78,12 @@ class Actions(QObject):
     def enable(self) -> None:
         state = self._state
         start, end = state.selection.span
+        label = state.scheme.label(state.phrase.label) if state.phrase else None
         met = {
             "report": bool(state.report.id),
             "words": start < end and not state.relation,
             "phrase": state.phrase is not None,
+            "finding": label is not None and label.takes_assertion,
             "relation": state.relation is not None,
             "tag": state.selection.tag is not None,
         }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from radbench.errors import RadbenchError
 from radbench.gui.translation import tr
@@ -62,7 +62,10 @@ class Jobs(QObject):
         """
         dialog = None
         if modal:
-            dialog = QProgressDialog("", tr("Cancel"), 0, _STEPS, self._window)
+            dialog = QProgressDialog("", tr("Cancel"), 0, 0, self._window)
+            bar = QProgressBar(textVisible=False, maximum=0)
+            bar.setFixedHeight(8)
+            dialog.setBar(bar)
             dialog.setLabel(plain_label(title))
             dialog.setWindowTitle("radbench")
             dialog.setAutoReset(False)
@@ -87,7 +90,8 @@ class Jobs(QObject):
             if watched.job.poll():
                 self.running.remove(watched)
                 self._finish(watched)
-            elif watched.dialog:
+            elif watched.dialog and watched.job.fraction:
+                watched.dialog.setMaximum(_STEPS)
                 watched.dialog.setValue(round(watched.job.fraction * _STEPS))
         if not self.running:
             self._poll.stop()

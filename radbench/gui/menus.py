@@ -22,6 +22,8 @@ from radbench.project.database import SUFFIX
 if TYPE_CHECKING:
     from radbench.gui.window import MainWindow
 
+_SHEET_ORDER = ("review", "tag", "go", "edit", "view", "file", "project", "help")
+
 
 class Menus(QObject):
     def __init__(self, window: "MainWindow") -> None:
@@ -186,7 +188,7 @@ class Menus(QObject):
             "help",
             "keys",
             tr("Keys and mouse"),
-            lambda: show_shortcuts(self._window, self.named.values()),
+            lambda: show_shortcuts(self._window, map(self.named.__getitem__, _SHEET_ORDER)),
             "F1",
             "keys",
         )

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QMenu, QScrollArea, QWidget
 
 from radbench.gui.actions import key_text
 from radbench.gui.translation import later, tr
 from radbench.gui.widgets import column, open_form, plain_label, row
+
+Group = tuple[str, list[tuple[str, str]]]
 
 _MOUSE = (
     (later("Drag over words"), later("Select them; with Ctrl, single letters")),
@@ -22,17 +24,19 @@ _MOUSE = (
 _COLUMNS = 3
 
 
-def keys_of(menu: QMenu) -> Iterator[tuple[str, str]]:
+def _groups(menu: QMenu) -> Iterator[Group]:
+    """The menu's keys, and then those of each submenu."""
+    keyed = [action for action in menu.actions() if not action.shortcut().isEmpty()]
+    if keyed:
+        yield menu.menuAction().iconText(), [(key_text(each), each.iconText().partition(": ")[0]) for each in keyed]
     for action in menu.actions():
         if isinstance(submenu := action.menu(), QMenu):
-            yield from keys_of(submenu)
-        elif not action.shortcut().isEmpty():
-            yield key_text(action), action.iconText().partition(": ")[0]
+            yield from _groups(submenu)
 
 
 def show_shortcuts(parent: QWidget, menus: Iterable[QMenu]) -> QDialog:
-    groups = [(menu.title().replace("&", ""), keys) for menu in menus if (keys := list(keys_of(menu)))]
-    groups = [*groups[2:], *groups[:2], (tr("Mouse"), [(tr(gesture), tr(effect)) for gesture, effect in _MOUSE])]
+    groups = [group for menu in menus for group in _groups(menu)]
+    groups.insert(1, (tr("Mouse"), [(tr(gesture), tr(effect)) for gesture, effect in _MOUSE]))
     grids, lines = [QGridLayout() for _ in range(_COLUMNS)], [0] * _COLUMNS
     for title, keys in groups:
         place = lines.index(min(lines))
@@ -50,6 +54,5 @@ def show_shortcuts(parent: QWidget, menus: Iterable[QMenu]) -> QDialog:
     area.setFrameShape(QFrame.Shape.NoFrame)
     sheet.setLayout(row(*(column(grid, None) for grid in grids), spacing=22))
     area.setWidget(sheet)
-    dialog = open_form(parent, tr("Keys and mouse"), column(area))
-    dialog.resize(min(parent.width() - 60, 1280), parent.height() - 60)
-    return dialog
+    size = QSize(min(parent.width() - 60, 1280), parent.height() - 60)
+    return open_form(parent, tr("Keys and mouse"), column(area), size=size)

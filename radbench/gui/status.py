@@ -52,7 +52,7 @@ class StatusBar(QStatusBar):
             state.activity == "training",
         )
         for watched in self._session.jobs.running:
-            if watched.title:
+            if watched.title and not watched.dialog:
                 text, fraction, stoppable = watched.title, watched.job.fraction, True
         self.activity.setText(
             text or (tr("Open for reading only") if self._session.project.read_only else tr("All saved"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -74,6 +74,13 @@ def card(*parts: QWidget | QLayout | None) -> QFrame:
     return frame
 
 
+def hairline() -> QFrame:
+    line = QFrame()
+    line.setProperty("hairline", True)
+    line.setFixedHeight(1)
+    return line
+
+
 def button(text: str, pressed: Callable[[], object], primary: bool = False) -> QPushButton:
     made = QPushButton(text)
     made.setProperty("primary", primary)
@@ -120,7 +127,9 @@ def confirm(parent: QWidget | None, question: str, answer: str, agreed: Callable
     return box
 
 
-def open_form(parent: QWidget, title: str, body: QLayout, accepted: Callable[[], object] | None = None) -> QDialog:
+def open_form(
+    parent: QWidget, title: str, body: QLayout, accepted: Callable[[], object] | None = None, size: QSize | None = None
+) -> QDialog:
     """Open a dialog around `body` and return at once: with OK and Cancel, or with Close if nothing is to be done."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
@@ -133,6 +142,8 @@ def open_form(parent: QWidget, title: str, body: QLayout, accepted: Callable[[],
         dialog.accepted.connect(accepted)
     dialog.setLayout(column(body, buttons, margin=14, spacing=12))
     dialog.setMinimumWidth(440)
+    if size:
+        dialog.resize(size)
     dialog.open()
     return dialog
 

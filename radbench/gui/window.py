@@ -71,6 +71,9 @@ class MainWindow(QMainWindow):
             self._stack.setCurrentWidget(widget)
             self.tabs.setCurrentIndex(self._names.index(name))
             widget.setFocus()
+            # They would edit a report that is out of sight.
+            for menu in ("review", "tag", "go"):
+                self.menus.named[menu].menuAction().setEnabled(widget is self.desk)
         return widget
 
     def _splitters(self) -> dict[str, QSplitter]:

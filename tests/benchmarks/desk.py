@@ -129,7 +129,8 @@ def dense_report():
     organs = cycle(["Dalakta", "Karaciğerde", "Böbrekte", "Mesanede", "Pankreasta", "Akciğerde", "Tiroidde"])
     lesions = cycle(["kist", "nodül", "kitle", "kalsifikasyon", "apse"])
     sentences = (
-        f"[{2 * n + 1} {next(organs)}|A] bu incelemede de {n} numaralı kesitte yine bir [{2 * n + 2} {next(lesions)}|F+] izlendi."
+        f"[{2 * n + 1} {next(organs)}|A] bu incelemede de {n} numaralı kesitte yine bir"
+        f" [{2 * n + 2} {next(lesions)}|F+] izlendi."
         for n in range(500)
     )
     report = from_markup(" ".join(sentences), "; ".join(f"loc {2 * n + 1}>{2 * n + 2}" for n in range(500)), "tr")

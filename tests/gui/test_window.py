@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pypdfium2
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
@@ -84,7 +84,7 @@ def test_dropped_files_are_imported(open_window, tmp_path):
     (tmp_path / "dropped.txt").write_text("Dalakta kist izlendi.", encoding="utf-8")
     files = QMimeData()
     files.setUrls([QUrl.fromLocalFile(str(tmp_path / "dropped.txt"))])
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(400, 300), Qt.DropAction.CopyAction, files, LEFT, PLAIN))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(400, 300), Qt.DropAction.CopyAction, files, LEFT, PLAIN))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(400, 300), Qt.DropAction.CopyAction, files, LEFT, PLAIN))
     wait_until(lambda: app.report.text == "Dalakta kist izlendi.")
     assert app.desk.text.isVisible()
@@ -171,6 +171,7 @@ def test_a_graph_is_saved_as_svg_png_and_pdf(open_window, tmp_path):
     for suffix in ("svg", "png", "pdf"):
         app.press("Ctrl+Shift+S")
         app.pick_file(tmp_path / f"graph.{suffix}")
+        wait_until((tmp_path / f"graph.{suffix}").exists)
     assert "böbrekte" in {element.text for element in ElementTree.parse(tmp_path / "graph.svg").iter()}
     assert QImage(str(tmp_path / "graph.png")).width() == 1440
     assert "kitle" in pypdfium2.PdfDocument(tmp_path / "graph.pdf")[0].get_textpage().get_text_range()

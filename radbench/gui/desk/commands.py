@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from radbench.document import Label, RelationType, Scheme
 from radbench.gui.actions import Actions
 from radbench.gui.desk import words
+from radbench.gui.desk.graph_saving import save_graph
 from radbench.gui.desk.mending import Mending
 from radbench.gui.desk.reviewing import Reviewing
 from radbench.gui.desk.tagging import Tagging
@@ -51,7 +52,7 @@ class DeskCommands(QObject):
     def __init__(self, desk: "Desk", session: Session, actions: Actions) -> None:
         super().__init__(desk)
         self._desk, self._session, self._state, self._actions = desk, session, session.current, actions
-        self.reviewing, self.tagging = Reviewing(session), Tagging(session, desk.text)
+        self.reviewing, self.tagging = Reviewing(session, desk.reports.wanted), Tagging(session, desk.text)
         self._scheme = Scheme()
         self._offered: list[tuple[QAction, Need]] = []
         self._labels, self._types = QMenu(tr("Label"), desk), QMenu(tr("Type of relation"), desk)
@@ -79,9 +80,9 @@ class DeskCommands(QObject):
     def _tag(self) -> None:
         add, tag = self._add, self.tagging
         add("choose_label", tr("Choose a label or type…"), self._choose_label, "L")
-        add("present", tr("Present"), partial(tag.assert_as, "present"), "P", needs="phrase")
-        add("absent", tr("Absent"), partial(tag.assert_as, "absent"), "N", needs="phrase")
-        add("uncertain", tr("Uncertain"), partial(tag.assert_as, "uncertain"), "U", needs="phrase")
+        add("present", tr("Present"), partial(tag.assert_as, "present"), "P", needs="finding")
+        add("absent", tr("Absent"), partial(tag.assert_as, "absent"), "N", needs="finding")
+        add("uncertain", tr("Uncertain"), partial(tag.assert_as, "uncertain"), "U", needs="finding")
         add("fit_phrase", tr("Move a phrase's boundaries to these words"), tag.fit_phrase, "B", needs="words")
         add("add_piece", tr("Add these words to another phrase"), tag.add_piece, "A", needs="words")
         add("link", tr("Link this phrase to another"), tag.link_or_hold, "R")
@@ -151,11 +152,15 @@ class DeskCommands(QObject):
         add("graph_in", tr("Zoom the graph in"), partial(desk.graph.zoom_by, 1), "Ctrl+PgUp", picture="zoom-in")
         add("graph_out", tr("Zoom the graph out"), partial(desk.graph.zoom_by, -1), "Ctrl+PgDown", picture="zoom-out")
         add("graph_fit", tr("Fit the graph"), desk.graph.fit, "Ctrl+Home", picture="fit")
-        add("save_graph", tr("Save the graph…"), desk.save_graph, "Ctrl+Shift+S", picture="save", repeats=False)
-        compact = self._actions.toggle(
-            "compact", tr("Compact graph"), preferences.compact_graph, desk.set_compact, "Ctrl+G"
+        add(
+            "save_graph",
+            tr("Save the graph…"),
+            partial(save_graph, self._session),
+            "Ctrl+Shift+S",
+            picture="save",
+            repeats=False,
         )
-        compact.setIconText(tr("Compact"))
+        self._actions.toggle("compact", tr("Compact graph"), preferences.compact_graph, desk.set_compact, "Ctrl+G")
         self._actions.toggle(
             "identifiers", tr("Highlight identifiers"), preferences.show_identifiers, desk.set_identifiers_shown
         )
@@ -235,6 +240,9 @@ class DeskCommands(QObject):
         kind = selection.tag[0] if selection.tag else "words" if selection.span[0] < selection.span[1] else "report"
         menu = popup_menu(self._desk.text)
         self._fill(menu, _POPUPS[kind])
+        for action in menu.actions():
+            if not action.isEnabled():
+                menu.removeAction(action)
         menu.addSeparator()
         menu.addActions([a for a, needs in self._offered if needs not in ("nothing", "report") and a.isEnabled()])
         menu.popup(at)

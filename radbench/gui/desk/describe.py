@@ -6,6 +6,7 @@ from radbench.document import Phrase, Relation
 from radbench.graphs.concepts import ordered_roles
 from radbench.gui.desk.open_report import OpenReport
 from radbench.gui.translation import term, tr
+from radbench.project.prefill import IDENTICAL
 
 
 def short_words(state: OpenReport, name: str) -> str:
@@ -24,8 +25,11 @@ def arrow_words(state: OpenReport, kind: str, args: Mapping[str, str]) -> str:
 def standing(tag: Phrase | Relation) -> str:
     """Who is behind a tag."""
     if tag.suggested:
-        sure = tag.score is not None and 0 <= tag.score <= 1
-        return tr("Suggested, {percent}%", percent=round(100 * (tag.score or 0))) if sure else tr("Suggested")
+        if tag.origin and tag.origin.model == IDENTICAL:
+            return tr("Suggested, as in an identical sentence")
+        if tag.score is None or not 0 <= tag.score <= 1:
+            return tr("Suggested")
+        return tr("Suggested, {percent}%", percent=min(round(100 * tag.score), 99))
     if not tag.origin or not tag.origin.author:
         return tr("Confirmed")
     wording = tr("Accepted by {author}, {date}") if tag.origin.model else tr("Tagged by {author}, {date}")

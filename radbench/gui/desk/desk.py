@@ -1,17 +1,13 @@
 """The reports workspace: the list, the report with its panels, and the graph."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QStackedWidget, QTabWidget, QWidget
 
-from radbench.graphs.drawing import report_figure
 from radbench.gui.actions import Actions
 from radbench.gui.desk.action_bar import ActionBar
 from radbench.gui.desk.arcs import ArcsPanel
 from radbench.gui.desk.commands import DeskCommands
-from radbench.gui.desk.graph_cards import layout_process
 from radbench.gui.desk.graph_view import GraphView
 from radbench.gui.desk.key_button import KeyButton
 from radbench.gui.desk.morphology import Readings, WordsPanel
@@ -19,15 +15,14 @@ from radbench.gui.desk.open_report import Selection
 from radbench.gui.desk.report_list import ReportList
 from radbench.gui.desk.tables import FindingsTable, RelationsTable
 from radbench.gui.desk.text_view import TextView
-from radbench.gui.figures import graph_look, save_figure
-from radbench.gui.files import ask_save
 from radbench.gui.session import Session
-from radbench.gui.theme import load_theme
-from radbench.gui.translation import tr
-from radbench.gui.widgets import EmptyState, card, column, plain_label, row, tool_button
+from radbench.gui.translation import later, tr
+from radbench.gui.widgets import EmptyState, card, column, hairline, plain_label, row, tool_button
 from radbench.project.history import Change
 from radbench.project.summary import is_heading, kind_of, open_spans
 
+_NO_FINDINGS = later("No findings yet. Select the words of a finding in the text and give them its label.")
+_NO_GRAPH = later("The graph appears here once the report has phrases. Select some words and give them a label.")
 _ZOOMS = (70, 80, 90, 100, 110, 125, 150, 175, 200, 250)
 
 
@@ -50,6 +45,7 @@ class Desk(QStackedWidget):
         self.words, self.arcs = WordsPanel(session, actions, readings), ArcsPanel(session, actions, readings)
         self.tag_views: list[QWidget] = [self.text, self.graph, self.findings, self.relations]
         self.work = QWidget()
+        self._waiting: bool | None = None
         self.commands = DeskCommands(self, session, actions)
         self.bar = ActionBar(state, actions)
         self.title, self.progress = plain_label(tone="heading"), plain_label(tone="muted")
@@ -75,7 +71,9 @@ class Desk(QStackedWidget):
         graph_heading.setContentsMargins(10, 3, 4, 1)
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        middle = _splitter("panels", down, [(card(heading, self.text, self.bar), 66), (card(self.panels), 34)])
+        middle = _splitter(
+            "panels", down, [(card(heading, hairline(), self.text, hairline(), self.bar), 66), (card(self.panels), 34)]
+        )
         self.work.setLayout(row(_splitter("graph", across, [(middle, 62), (card(graph_heading, self.graph), 38)])))
         whole = _splitter("list", across, [(card(self.reports), 17), (self.work, 83)])
         self.addWidget(whole)
@@ -101,7 +99,13 @@ class Desk(QStackedWidget):
         self.panels.tabBarClicked.connect(self._enter_panel)
         self._state.opened.connect(self._start_at_open_sentence)
         self._state.changed.connect(self._describe)
+        self._state.changed.connect(self._show_identifiers)
+        self._state.changed.connect(self._advise)
+        self._session.learner_polled.connect(self._advise)
         self._session.changed.connect(self._hear)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._show_focus)
 
     def resume(self) -> None:
         """Open the report and the sentence at which the user stopped."""
@@ -168,14 +172,25 @@ class Desk(QStackedWidget):
 
     def set_identifiers_shown(self, shown: bool) -> None:
         self._session.preferences.show_identifiers = shown
+        self._show_identifiers()
 
-    def save_graph(self) -> None:
-        report, look = self._state.report, graph_look(self._state.scheme, load_theme("light"), self.graph.compact)
+    def _show_identifiers(self) -> None:
+        shown = self._session.preferences.show_identifiers
+        self.text.show_identifiers(self._state.report.identifiers or () if shown else ())
 
-        def save(path: Path) -> None:
-            figure = report_figure(report, look, place=lambda sketch: layout_process.submit(sketch).result())
-            save_figure(figure, path)
-            self._session.notify(tr("Saved {file}", file=path))
+    def _advise(self) -> None:
+        """What the empty table and the empty graph say."""
+        if self._waiting != (waiting := self._session.awaits_suggestions):
+            self._waiting, reading = waiting, tr("Reading this report…") * waiting
+            self.findings.set_advice(reading or tr(_NO_FINDINGS))
+            self.graph.set_advice(reading or tr(_NO_GRAPH))
 
-        kinds = "SVG (*.svg);;PNG (*.png);;PDF (*.pdf)"
-        ask_save(self, tr("Save the graph"), kinds, tr("graph"), lambda path: self._session.attempt(lambda: save(path)))
+    def _show_focus(self) -> None:
+        """A pane other than the text gets a coloured border while the keys go to it."""
+        focused = self.window().focusWidget()
+        for pane in (self.reports, self.panels, self.graph):
+            frame, inside = pane.parentWidget(), focused is not None and (pane is focused or pane.isAncestorOf(focused))
+            if frame and bool(frame.property("focused")) != inside:
+                frame.setProperty("focused", inside)
+                frame.style().polish(frame)
+                frame.update()

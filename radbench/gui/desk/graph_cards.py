@@ -92,6 +92,10 @@ class Cards(QObject):
     def of_sentence(self, index: int) -> Card | None:
         return self._by_sentence.get(index)
 
+    def from_sentence(self, index: int) -> Card | None:
+        """The sentence's card, or the next one if it has none."""
+        return next((card for number, card in self._by_sentence.items() if number >= index), None)
+
     def at_height(self, y: float) -> Card | None:
         return self._cards[self._index_at(y)] if self._cards else None
 

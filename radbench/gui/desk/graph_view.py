@@ -34,11 +34,12 @@ class GraphView(QAbstractScrollArea):
         self.setAccessibleName(tr("Conceptual graph"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
             bar.setSingleStep(24)
         self._state, self.cards = state, Cards(self)
         self.zoom, self.compact = 1.0, False
-        self._snapshots = Snapshots()
+        self._snapshots, self._advice = Snapshots(), ""
         self._hovered: TagRef | None = None
         self._pressed: tuple[QPointF, TagRef | None] | None = None
         self._dragged_to: QPointF | None = None
@@ -49,6 +50,11 @@ class GraphView(QAbstractScrollArea):
         state.changed.connect(self._arrange)
         state.selected.connect(self._follow_selection)
         themes.changed.connect(self._arrange)
+
+    def set_advice(self, advice: str) -> None:
+        """What to say while there is no graph."""
+        self._advice = advice
+        self.viewport().update()
 
     def set_compact(self, compact: bool) -> None:
         self.compact, self._following = compact, True
@@ -129,7 +135,7 @@ class GraphView(QAbstractScrollArea):
 
     def _follow_selection(self) -> None:
         self.viewport().update()
-        card, height = self.cards.of_sentence(self._state.index), self.viewport().height()
+        card, height = self.cards.from_sentence(self._state.index), self.viewport().height()
         if not card or self._pressed:
             return
         self._following = True
@@ -166,11 +172,8 @@ class GraphView(QAbstractScrollArea):
             painter.fillRect(view.rect(), QColor(colours.paper))
             if not self.cards.height:
                 painter.setPen(QColor(colours.muted))
-                advice = tr(
-                    "The graph appears here once the report has phrases. Select some words and give them a label."
-                )
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(view.rect().adjusted(30, 0, -30, 0), flags, advice)
+                painter.drawText(view.rect().adjusted(30, 0, -30, 0), flags, self._advice)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._snapshots.begin_frame()
             top = self._scrolled.y() / self.zoom

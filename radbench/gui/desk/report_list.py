@@ -160,13 +160,13 @@ class ReportList(QWidget):
         if len(self.listing):
             self._open(0, enter=True)
 
-    def _wanted(self) -> ReportFilter:
+    def wanted(self) -> ReportFilter:
         return ReportFilter(self.status.currentData(), self.kind.currentData() or "", text=self.search.text())
 
     def _filter(self) -> None:
         self._typing.stop()
         self._rows.beginResetModel()
-        self._rows.listing = self._session.project.listing(self._wanted())
+        self._rows.listing = self._session.project.listing(self.wanted())
         self._rows.endResetModel()
         self._refresh()
         self._reveal()
@@ -192,7 +192,7 @@ class ReportList(QWidget):
         self.table.viewport().update()
         counts = self._session.project.counts()
         total = sum(counts.values())
-        if self._wanted() == ReportFilter():
+        if self.wanted() == ReportFilter():
             text = tr_count("{count} report, {done} done", "{count} reports, {done} done", total, done=counts["done"])
         elif len(self.listing):
             text = tr("{shown} of {total} reports", shown=len(self.listing), total=total)

@@ -1,5 +1,7 @@
 """Review: accept, reject and confirm, each of which moves on to what comes next."""
 
+from collections.abc import Callable
+
 from radbench.document import edits
 from radbench.document.review import Confirmed
 from radbench.graphs.concepts import TagRef
@@ -7,13 +9,14 @@ from radbench.gui.desk.words import sentence_tags
 from radbench.gui.session import Session
 from radbench.gui.translation import later, tr
 from radbench.project.choosing import next_open, next_useful
+from radbench.project.listing import ReportFilter
 from radbench.project.summary import open_spans
 
 
 class Reviewing:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, wanted: Callable[[], ReportFilter]) -> None:
         self._session, self._state = session, session.current
-        self._by = session.project.origin
+        self._by, self._wanted = session.project.origin, wanted
 
     def accept(self) -> None:
         """Accept the selected finding, relation or phrase; with none of them, the sentence."""
@@ -62,9 +65,7 @@ class Reviewing:
 
     def _unread(self) -> bool:
         """Confirming before the suggestions have come would teach that the report has no findings."""
-        learner = self._session.learner
-        expected = not (learner.has_suggested or learner.paused or self._session.project.read_only)
-        if expected and self._state.report.phrases is None:
+        if self._session.awaits_suggestions:
             self._session.notify(tr("The suggestions for this report are on their way."))
             return True
         return False
@@ -100,11 +101,11 @@ class Reviewing:
         self._session.edit(later("Accept all suggestions"), lambda r: edits.accept_all(r, by=self._by()))
 
     def finish(self) -> None:
-        """Confirm what is left of the report, and open the next that is not done."""
+        """Confirm what is left of the report, and open the next in the list that is not done."""
         if not self._unread():
             self._session.edit(later("Finish a report"), lambda r: edits.confirm(r, by=self._by()))
             if not open_spans(self._state.report):
-                self._open(next_open(self._session.project, self._state.report.id))
+                self._open(next_open(self._session.project, self._state.report.id, self._wanted()))
 
     def open_most_useful(self) -> None:
         self._open(next_useful(self._session.project, self._state.report.id))

@@ -23,7 +23,7 @@ class Snapshots:
     def draw(
         self, painter: QPainter, key: Hashable | None, at: QPointF, size: QSizeF, paint: Callable[[QPainter], None]
     ) -> None:
-        """Show what `paint` draws, with its corner at a point. The key names all that it depends on; None keeps nothing."""
+        """Show what `paint` draws, its corner at a point. The key names all that it depends on; None keeps nothing."""
         ratio = painter.device().devicePixelRatio()
         at = QPointF(round(at.x() * ratio), round(at.y() * ratio)) / ratio
         width, height = ceil(size.width() * ratio), ceil(size.height() * ratio)

@@ -99,7 +99,7 @@ class CellsTable(QTableView):
     def __init__(self, columns: list[tuple[str, int]], advice: str) -> None:
         super().__init__()
         self.cells = CellsModel([heading for heading, _ in columns])
-        self.advice = advice
+        self._advice = advice
         self._shares = [share for _, share in columns]
         self.setModel(self.cells)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -115,6 +115,10 @@ class CellsTable(QTableView):
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setMinimumSectionSize(22)
         self.clicked.connect(lambda index: self.row_chosen.emit(index.row()))
+
+    def set_advice(self, advice: str) -> None:
+        self._advice = advice
+        self.viewport().update()
 
     def mark_row(self, row: int | None, scroll: bool = True) -> None:
         self.setAutoScroll(scroll)
@@ -150,7 +154,7 @@ class CellsTable(QTableView):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(theme().muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(30, 0, -30, 0), flags, self.advice)
+                painter.drawText(self.viewport().rect().adjusted(30, 0, -30, 0), flags, self._advice)
 
 
 def tick_cell(own: bool) -> Cell:
@@ -160,9 +164,8 @@ def tick_cell(own: bool) -> Cell:
 def _finding_cells(finding: Finding) -> tuple[Cell, ...]:
     tone = "muted" if finding.assertion == "absent" else "ink"
     size = " × ".join(f"{number:g}" for number in finding.size_mm).replace(".", tr("."))
-    details = [*finding.qualifiers, *filter(None, (term(finding.change), tr("history") * finding.history))]
-    if finding.section == "clinical":
-        details.append(term("clinical"))
+    source = term("clinical") if finding.section == "clinical" else tr("history") * finding.history
+    details = filter(None, (*finding.qualifiers, term(finding.change), source))
     state = f"{_ASSERTION_SIGNS[finding.assertion]} {term(finding.assertion)}"
     return (
         tick_cell(not finding.suggested),
@@ -178,8 +181,7 @@ def _finding_cells(finding: Finding) -> tuple[Cell, ...]:
 class FindingsTable(CellsTable):
     def __init__(self, state: OpenReport) -> None:
         columns = [("", 4), (tr("Finding"), 20), (tr("Status"), 13), (tr("Site"), 25), (tr("Side"), 9)]
-        advice = tr("No findings yet. Select the words of a finding in the text and give them its label.")
-        super().__init__([*columns, (tr("Size"), 13), (tr("Details"), 16)], advice)
+        super().__init__([*columns, (tr("Size"), 13), (tr("Details"), 16)], "")
         self.setAccessibleName(tr("Findings"))
         self._state = state
         self._known: dict[str, tuple[Finding, tuple[Cell, ...]]] = {}

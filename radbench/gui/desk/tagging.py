@@ -58,14 +58,10 @@ class Tagging:
             choose(self._text, self._text.point_under_selection(), choices)
 
     def assert_as(self, assertion: Assertion) -> None:
-        phrase = self._state.phrase
-        label = self._state.scheme.label(phrase.label) if phrase else None
-        if phrase and label and label.takes_assertion:
+        if phrase := self._state.phrase:
             self._session.edit(
                 later("Change a status"), lambda r: edits.set_assertion(r, phrase.id, assertion, by=self._by())
             )
-        else:
-            self._session.notify(tr("Only a finding can be present, absent or uncertain."))
 
     def drag_boundary(self, start: int, end: int) -> None:
         if phrase := self._state.phrase:

@@ -168,7 +168,7 @@ class Page:
             paragraph = self._kept[key] = kept.get(key) or Paragraph(report.text, span, is_sentence, count, face, width)
             paragraph.set_phrases(phrases)
             self.paragraphs.append(paragraph)
-        self.tops = list(accumulate((paragraph.height for paragraph in self.paragraphs), initial=2.0))
+        self.tops = list(accumulate((paragraph.height for paragraph in self.paragraphs), initial=4.0))
 
     def index_at_height(self, y: float) -> int:
         return min(max(bisect_right(self.tops, y) - 1, 0), len(self.paragraphs) - 1)

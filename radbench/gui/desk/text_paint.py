@@ -84,9 +84,15 @@ class ParagraphPainter:
     def _mark(self, mark: Mark) -> None:
         painter, colours, phrase = self._painter, self._colours, mark.phrase
         colour = label_colour(self._state.scheme, phrase.label)
-        painter.setPen(pen(mix(colour, colours.ink, 0.15), 1, phrase.suggested))
-        painter.setBrush(QColor(mix(colours.paper, colour, 0.08 if phrase.suggested else 0.28)))
-        painter.drawRoundedRect(mark.words.toRect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        box, edge = mark.words.toRect().toRectF(), mix(colour, colours.ink, 0.22)
+        if phrase.suggested:
+            self._fill(box, mix(colours.paper, colour, 0.13), 4)
+            painter.setPen(pen(edge, 2, dashed=True))
+            painter.drawLine(box.bottomLeft() + QPointF(1, -1), box.bottomRight() - QPointF(1, 1))
+        else:
+            painter.setPen(pen(edge, 1))
+            painter.setBrush(QColor(mix(colours.paper, colour, 0.3)))
+            painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
 
         role = self._roles.get(phrase.id)
         caption = term(role) if role else phrase_caption(phrase, term)

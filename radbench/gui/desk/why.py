@@ -1,63 +1,69 @@
-"""Why a tag was suggested."""
+"""Why a tag was suggested: confirmed tags that are like it, and what the model weighed."""
 
-from PySide6.QtWidgets import QDialog
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QDialog, QVBoxLayout
 
 from radbench.document import Phrase, Relation
-from radbench.gui.desk.describe import arrow_words, describe_phrase, describe_relation
+from radbench.gui.desk.describe import describe_phrase, describe_relation
+from radbench.gui.desk.precedents import Precedent, precedents
 from radbench.gui.desk.tables import Cell, CellsTable
 from radbench.gui.session import Session
 from radbench.gui.translation import term, tr
 from radbench.gui.widgets import column, open_form, plain_label
 
 
-def show_why(session: Session) -> QDialog | None:
-    state = session.current
-    if not state.selection.tag:
-        return None
-    tag = state.tag(state.selection.tag)
-    summary = describe_phrase(state, tag) if isinstance(tag, Phrase) else describe_relation(state, tag)
-    heading, _, rest = summary.partition("\n")
-    table = CellsTable([(tr("Evidence"), 80), (tr("Weight"), 20)], tr("Looking for the evidence…"))
-    dialog = open_form(
-        session.window,
-        tr("Why?"),
-        column(plain_label(heading, "heading", wrap=True), plain_label(rest, "muted", wrap=True), table),
-    )
-    dialog.resize(620, 380)
-    if isinstance(tag, Phrase):
-        table.cells.set_rows(_phrase_reasons(session, tag))
-        return dialog
+class _Why:
+    def __init__(self, session: Session, tag: Phrase | Relation) -> None:
+        state, report = session.current, session.current.report
+        self._open = True
+        summary = describe_phrase(state, tag) if isinstance(tag, Phrase) else describe_relation(state, tag)
+        heading, _, rest = summary.partition("\n")
+        self._alike = CellsTable([(tr("Confirmed tags like it"), 80), (tr("From"), 20)], tr("Looking…"))
+        body: QVBoxLayout = column(plain_label(heading, "heading", wrap=True), plain_label(rest, "muted", wrap=True))
+        if isinstance(tag, Phrase):
+            kind, words = tag.label, {"": tag.words(report.text)}
+            if tag.cue and tag.assertion:
+                cue = report.text[tag.cue[0] : tag.cue[1]]
+                body.addWidget(plain_label(tr("“{cue}” makes it {status}", cue=cue, status=term(tag.assertion))))
+        else:
+            kind, words = tag.type, {role: state.phrases[name].words(report.text) for role, name in tag.args.items()}
+        body.addWidget(self._alike)
+        search = session.learner.ask(precedents, session.project.path, report.lang or "", kind, words)
+        session.jobs.watch(search, lambda found: self._show_alike(found))
+        if isinstance(tag, Relation):
+            self._weighed = CellsTable([(tr("What the model weighed"), 80), (tr("Weight"), 20)], tr("Looking…"))
+            body.addWidget(self._weighed)
+            session.jobs.watch(session.learner.explain(report.id, tag.id), self._show_weighed)
+        self.dialog = open_form(session.window, tr("Why?"), body, size=QSize(780, 480 if words.keys() != {""} else 320))
+        self.dialog.finished.connect(lambda: self._close())
 
-    def show(evidence: list[tuple[str, float]]) -> None:
-        table.advice = tr("The model in use has no evidence for this relation.")
-        table.cells.set_rows([(Cell(text), _weight(weight)) for text, weight in evidence])
-        table.viewport().update()
+    def _close(self) -> None:
+        self._open = False
 
-    dialog.finished.connect(session.jobs.watch(session.learner.explain(state.report.id, tag.id), show).cancel)
-    return dialog
+    def _fill(self, table: CellsTable, rows: list[tuple[Cell, ...]], advice: str) -> None:
+        if self._open:
+            table.set_advice(advice)
+            table.cells.set_rows(rows)
+
+    def _show_alike(self, found: list[Precedent]) -> None:
+        self._fill(
+            self._alike,
+            [(Cell(each.excerpt), Cell(each.report or tr("built-in examples"), "muted")) for each in found],
+            tr("No confirmed tag has these words. The model went by their endings and their neighbours."),
+        )
+
+    def _show_weighed(self, evidence: list[tuple[str, float]]) -> None:
+        self._fill(
+            self._weighed,
+            [(Cell(tr(text)), _weight(weight)) for text, weight in evidence],
+            tr("The model in use has no evidence for this relation."),
+        )
 
 
 def _weight(weight: float) -> Cell:
     return Cell(f"{tr('for') if weight >= 0 else tr('against')}  {abs(weight):.2f}", "good" if weight >= 0 else "bad")
 
 
-def _percent(tag: Phrase | Relation) -> Cell:
-    return Cell("" if tag.score is None else tr("{percent}%", percent=round(100 * tag.score)), "muted")
-
-
-def _phrase_reasons(session: Session, phrase: Phrase) -> list[tuple[Cell, ...]]:
-    state = session.current
-    by_model = phrase.suggested or (phrase.origin is not None and bool(phrase.origin.model))
-    source = (
-        tr("The words and their neighbours look like: {label}") if by_model else tr("A person tagged this as: {label}")
-    )
-    rows: list[tuple[Cell, ...]] = [(Cell(source.format(label=term(phrase.label))), _percent(phrase))]
-    if phrase.cue and phrase.assertion:
-        cue = state.report.text[phrase.cue[0] : phrase.cue[1]]
-        rows.append((Cell(tr("“{cue}” makes it {status}", cue=cue, status=term(phrase.assertion))), Cell("")))
-    for relation in state.relations.values():
-        if phrase.id in relation.args.values():
-            rows.append(
-                (Cell(f"{term(relation.type)}: {arrow_words(state, relation.type, relation.args)}"), _percent(relation))
-            )
-    return rows
+def show_why(session: Session) -> QDialog | None:
+    tag = session.current.selection.tag
+    return _Why(session, session.current.tag(tag)).dialog if tag else None

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
 
+from radbench.document.markup import from_markup
 from radbench.document.review import confirmed_only
 from radbench.document.serial import report_to_json
 from radbench.gui.desk.tables import CellsTable
@@ -124,8 +126,14 @@ def test_a_selected_suggestion_that_vanishes_leaves_nothing_else_selected(open_w
     assert (app.state.selection.tag, app.state.selection.span) == (None, (0, 4))
 
 
-def test_why_names_the_words_that_deny_a_finding(open_window):
-    report = suggested("[1 Kist|F-] yok.")
-    app = open_window(replace(report, phrases=(replace(report.phrases[0], cue=(5, 8)),)))
-    app.press("Tab", "W")
-    assert ["“yok” makes it absent", ""] in texts(app.dialog().findChild(CellsTable))
+def test_why_shows_the_denying_word_and_her_own_tags_that_are_alike(open_window):
+    report = suggested("[1 Mezenterde|A] [2 zıpzıp|F-] yok.", "loc 1>2")
+    report = replace(report, phrases=(report.phrases[0], replace(report.phrases[1], cue=(18, 21))))
+    app = open_window(report, from_markup("[1 Mezenterde|A] iri [2 zıpzıplar|F+] var.", "loc 1>2", "tr", "earlier"))
+    app.press("F", "W")
+    assert "“yok” makes it absent" in [label.text() for label in app.dialog().findChildren(QLabel)]
+    app.press("Esc", "G", "W")
+    app.settle()
+    alike, weighed = app.dialog().findChildren(CellsTable)
+    assert texts(alike)[0] == ["[Mezenterde] iri [zıpzıplar] var.", "earlier"]
+    assert texts(weighed)[0][1].startswith("for")
