@@ -15,8 +15,8 @@ from radbench.text.folding import fold
 from radbench.text.tokens import token_spans
 
 
-def findings(report: Report, known: Iterable[Finding] = ()) -> list[Finding]:
-    """The rows in the order of the text. A finding that the conclusion repeats has one row.
+def findings(report: Report, known: Iterable[Finding] = (), merged: bool = True) -> list[Finding]:
+    """The rows in the order of the text. A finding that the conclusion repeats has one row, if `merged`.
 
     `known` are earlier rows of sentences that have not changed since, which need not be worked out again.
     """
@@ -26,7 +26,7 @@ def findings(report: Report, known: Iterable[Finding] = ()) -> list[Finding]:
     folder = _Folder(report)
     kept = {row.phrase: row for row in known if not row.repeats}
     rows = [kept.get(p.id) or folder.row(p) for p in sorted(phrases, key=lambda phrase: (phrase.start, phrase.end))]
-    return folder.without_repeats(rows)
+    return folder.without_repeats(rows) if merged else rows
 
 
 class _Folder:

@@ -58,6 +58,10 @@ class LanguagePack:
         """One key for all suffixed forms and spellings of a term."""
         return self._spellings.key(self.candidates(word)[0].lemma)
 
+    def spelling_key(self, lemma: str) -> str:
+        """One key for all spellings of a word, with no suffix taken off."""
+        return self._spellings.key(lemma)
+
     @cached_property
     def context(self) -> "ContextModels":
         """The disambiguator and the parser, which need numpy and so load only when they are asked for."""

@@ -278,7 +278,8 @@ class Project:
         with self.file.transaction():
             for name in names:
                 self.store.remove(name)
-            self.file.run("INSERT INTO words (words) VALUES ('optimize')")  # or the index would keep their words
+            for index in ("words", "statements", "sentence_terms"):  # or the indexes would keep their words
+                self.file.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
         self._forget(names)
         return self.announce(Change("Remove reports", listing=bool(names)))
 

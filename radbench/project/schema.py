@@ -5,12 +5,26 @@ from sqlite_utils import Database, Migrations
 APPLICATION_ID = 0x52414442  # "RADB"
 FORMAT_VERSION = 1
 
+# The search index. A row's id is its report's number, shifted left by ROW_BITS, and then its place in the report.
+ROW_BITS = 24
+SEARCH_TABLES = {
+    "indexed": """CREATE TABLE {} (
+        report INTEGER PRIMARY KEY, revision INTEGER NOT NULL, model TEXT NOT NULL, words INTEGER NOT NULL,
+        meta TEXT NOT NULL)""",
+    "index_state": "CREATE TABLE {} (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "statements": """CREATE VIRTUAL TABLE {} USING fts5(
+        terms, size UNINDEXED, details UNINDEXED, tokenize="ascii tokenchars '_'", detail=none, columnsize=0)""",
+    "sentence_terms": """CREATE VIRTUAL TABLE {} USING fts5(
+        terms, details UNINDEXED, tokenize="ascii tokenchars '_'", detail=none, columnsize=0)""",
+}
+
 migrations = Migrations("radbench")
 
 
 @migrations()
 def first_format(db: Database) -> None:
     of_report = "report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE"
+    its_rows = f"rowid >= old.number << {ROW_BITS} AND rowid < (old.number + 1) << {ROW_BITS}"
     for statement in (
         # Narrow, so that listing an archive reads little. `model` made the suggestions; it is empty if they are stale.
         """CREATE TABLE reports (
@@ -46,6 +60,11 @@ def first_format(db: Database) -> None:
         """CREATE TABLE models (
             number INTEGER PRIMARY KEY AUTOINCREMENT, version TEXT NOT NULL UNIQUE, time TEXT NOT NULL,
             method TEXT NOT NULL, sentences INTEGER NOT NULL, kept INTEGER NOT NULL, data BLOB NOT NULL)""",
+        *(table.format(name) for name, table in SEARCH_TABLES.items()),
+        f"""CREATE TRIGGER unindex AFTER DELETE ON reports BEGIN
+            DELETE FROM indexed WHERE report = old.number;
+            DELETE FROM statements WHERE {its_rows};
+            DELETE FROM sentence_terms WHERE {its_rows}; END""",
         f"PRAGMA application_id = {APPLICATION_ID}",
         "PRAGMA user_version = 1",
     ):
