@@ -11,6 +11,7 @@ from radbench.document import Report, Scheme
 from radbench.document.edits import retext
 from radbench.document.edits.common import editable
 from radbench.document.edits.suggestions import own_work
+from radbench.document.review import reviews
 from radbench.document.serial import report_to_json
 from radbench.errors import RadbenchError
 from radbench.project import summary
@@ -73,7 +74,7 @@ class Store:
     def _decoded(self, parts: list[str]) -> Report:
         try:
             return from_parts(parts)
-        except (ValueError, RadbenchError):
+        except (ValueError, LookupError, TypeError, RadbenchError):
             raise damaged(self.file.path) from None
 
     def insert(self, report: Report, stamp: str) -> None:
@@ -179,10 +180,10 @@ class Store:
             self._replace_rows("kinds_used", number, [(*kind, own) for kind, own in used.items()])
 
     def _index_work(self, number: int, old: Report, new: Report) -> None:
-        if summary.lesson(old) != summary.lesson(new):
+        if summary.teaches_otherwise(old, new):
             self.advance("lessons")
-        if (confirmed := _confirmed_rows(new)) != _confirmed_rows(old):
-            self._replace_rows("confirmed_sentences", number, confirmed)
+        if (reviews(old), old.text, old.sentences) != (reviews(new), new.text, new.sentences):
+            self._replace_rows("confirmed_sentences", number, _confirmed_rows(new))
         if (coded := _coded_rows(new)) != _coded_rows(old):
             self._replace_rows("coded", number, coded)
 

@@ -92,12 +92,17 @@ def sentence_digest(sentence: str) -> int:
     return int.from_bytes(digest, signed=True)
 
 
-def lesson(report: Report) -> tuple[object, ...]:
-    """All that a model learns from the report. While it stays equal there is no need to retrain."""
-    tokens = [t for sentence in report.sentences or () for t in sentence.tokens if t.picked or t.linked]
-    if not reviews(report):
-        return (tokens,)
-    confirmed = Confirmed(report, "phrases")
-    phrases = {p.id: p for p in report.phrases or () if (p.start, p.end) in confirmed}
-    relations = [r for r in report.relations or () if all(name in phrases for name in r.args.values())]
-    return tokens, report.text, reviews(report), phrases, relations
+def teaches_otherwise(old: Report, new: Report) -> bool:
+    """Whether a model would learn something else from the new version. If not, there is no need to retrain."""
+    if reviews(old) != reviews(new) or (reviews(new) and old.text != new.text):
+        return True
+    if old.sentences != new.sentences and (reviews(new) or has_token_work(old) or has_token_work(new)):
+        return True
+    # An edit leaves the other tags the very same objects.
+    confirmed = Confirmed(new, "phrases")
+    for report, other in ((old, new), (new, old)):
+        same = {id(tag) for tags in (other.phrases, other.relations) for tag in tags or ()}
+        names = {name for r in report.relations or () if id(r) not in same for name in r.args.values()}
+        if any((p.start, p.end) in confirmed for p in report.phrases or () if id(p) not in same or p.id in names):
+            return True
+    return False

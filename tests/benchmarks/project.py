@@ -88,7 +88,8 @@ def dense(path):
             steps = (
                 lambda r, n=n, edit=edit: edit(r, sentences[n], n) for n in range(len(sentences) - 40, len(sentences))
             )
-            figures[f"{name}_p95_ms"] = p95([milliseconds(lambda e=e: project.edit("dense", "Edit", e)) for e in steps])
+            times = [milliseconds(lambda e=e: project.edit("dense", "Edit", e)) for e in steps]
+            figures |= {f"{name}_median_ms": round(statistics.median(times), 2), f"{name}_p95_ms": p95(times)}
         return figures
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import TypeVar
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from radbench.document.edits.common import editable, overlap, placed, repointed, trimmed
 from radbench.document.edits.reviewing import unconfirm
-from radbench.document.edits.tokens import TOKEN_LAYERS, spliced
+from radbench.document.edits.tokens import TOKEN_LAYERS, spliced, token_annotation
 from radbench.document.report import Identifier, Phrase, Report, Review, Section, Sentence, Span, TagKey, Token
 from radbench.errors import RadbenchError
 from radbench.text.tokens import token_spans
@@ -53,8 +53,12 @@ def set_sections(report: Report, sections: Iterable[Section]) -> Report:
 
 def _differences(old: str, new: str) -> list[tuple[int, int, str]]:
     """The stretches of `old` to replace. Whole words are aligned first, then the letters of a changed word."""
-    old_words, new_words = _WORD_OR_OTHER.findall(old), _WORD_OR_OTHER.findall(new)
-    offsets = [0, *accumulate(map(len, old_words))]
+    # Only the lines that differ are cut into words.
+    head = old.rfind("\n", 0, Prefix.similarity(old, new)) + 1
+    line_end = old.find("\n", len(old) - Postfix.similarity(old[head:], new[head:]))
+    tail = 0 if line_end < 0 else len(old) - line_end
+    old_words, new_words = (_WORD_OR_OTHER.findall(text, head, len(text) - tail) for text in (old, new))
+    offsets = list(accumulate(map(len, old_words), initial=head))
     found: list[tuple[int, int, str]] = []
     for block in Levenshtein.opcodes(old_words, new_words):
         if block.tag == "equal":
@@ -110,6 +114,8 @@ class _Mend:
     def _phrase(self, old: str, phrase: Phrase) -> Phrase | None:
         if phrase.end <= self.start and not phrase.cue:
             return phrase
+        if phrase.start > self.end and not phrase.cue and not phrase.fragments:
+            return replace(phrase, start=phrase.start + self.shift, end=phrase.end + self.shift)
         pieces = [trimmed(self.text, self._span(old, span)) for span in phrase.spans]
         if not (pieces := [(start, end) for start, end in pieces if start < end]):
             return None
@@ -125,7 +131,8 @@ class _Mend:
         return stretches and tuple(replace(item, start=start, end=end) for item, (start, end) in moved if start < end)
 
     def _moved(self, tokens: Iterable[Token]) -> tuple[Token, ...]:
-        return tuple(replace(token, start=token.start + self.shift, end=token.end + self.shift) for token in tokens)
+        shift = self.shift  # `replace` would take three times as long, for every token of the report
+        return tuple(Token(token.start + shift, token.end + shift, *token_annotation(token)) for token in tokens)
 
     def _with_sentences(self, report: Report, sentences: Sequence[Sentence]) -> Report:
         """Only the tokens that the change touches are cut anew, so picks and arcs elsewhere stay."""

@@ -1,7 +1,8 @@
 """Edits of the token layers. Sentences and tokens are given by their index from 0; heads count from 1."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from operator import attrgetter
 
 from radbench.document.edits.common import NOBODY, editable, trimmed
 from radbench.document.edits.reviewing import TAG_LAYERS, unconfirm
@@ -10,6 +11,8 @@ from radbench.document.review import Confirmed
 from radbench.errors import RadbenchError
 
 TOKEN_LAYERS = tuple(layer for layer in LAYERS if layer not in TAG_LAYERS)
+# All of a token but its offsets, in the order of its fields.
+token_annotation = attrgetter(*(field.name for field in fields(Token)[2:]))
 
 
 def pick(
