@@ -70,7 +70,9 @@ class Extractor:
             if any(has_layer(report, layer) for layer in LAYERS) and (reviews(report) or report.sentences):
                 by_language.setdefault(language_of(report), []).append(segmented(report))
         tagged = [report for found in by_language.values() for report in found]
-        if not roots and self.method != "templates" and not any(map(reviews, tagged)):
+        tokens = (token for report in tagged for sentence in report.sentences or () for token in sentence.tokens)
+        is_taught = any(map(reviews, tagged)) or any(token.picked or token.linked for token in tokens)
+        if not roots and self.method != "templates" and not is_taught:
             raise RadbenchError("there is nothing to learn from: no report has confirmed annotations")
         self.asserted_labels |= {p.label for report in tagged for p in report.phrases or () if p.assertion}
         if learners is None:
