@@ -8,13 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from radbench.gui.desk.open_report import OpenReport
 from radbench.gui.theme import icon, themes
+from radbench.gui.translation import tr
 from radbench.gui.widgets import plain_tooltip
 from radbench.gui.workspaces import Need
 
 
 def key_text(action: QAction) -> str:
     """The action's first key as this desktop writes it."""
-    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+    held, plus, key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText).rpartition("+")
+    names = {"Return": "Enter", "Space": tr("Space"), "Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
+    return held + plus + names.get(key, key)
 
 
 class Actions(QObject):

@@ -22,6 +22,13 @@ from radbench.project.database import ProjectDamaged, ProjectInUse, ProjectReadO
 from radbench.project.project import Project
 
 
+class _QtWording(QTranslator):
+    """Qt's own translations, but keys keep the names that are printed on them."""
+
+    def translate(self, context: str, source: str, disambiguation: str | None = None, count: int = -1) -> str:
+        return source if context == "QShortcut" else super().translate(context, source, disambiguation, count) or source
+
+
 class Shell(QObject):
     def __init__(self) -> None:
         super().__init__()
@@ -29,7 +36,7 @@ class Shell(QObject):
         gc.freeze()
         self.preferences = Preferences.load()
         self.window: MainWindow | None = None
-        self._qt_wording = QTranslator(self)
+        self._qt_wording = _QtWording(self)
         self._message: object = None  # keeps a message alive that has no window to belong to
         self._faults: set[str] = set()
         QGuiApplication.setApplicationName("radbench")
@@ -127,7 +134,9 @@ class Shell(QObject):
         lang = lang if lang in LANGUAGES else "en"
         set_language(lang)
         QGuiApplication.removeTranslator(self._qt_wording)
-        if self._qt_wording.load(f"qtbase_{lang}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        if lang != "en" and self._qt_wording.load(
+            f"qtbase_{lang}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        ):
             QGuiApplication.installTranslator(self._qt_wording)
 
     def _apply_theme(self) -> None:

@@ -7,26 +7,29 @@ import signal
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from radbench.document import Label, RelationType, Role, Scheme
 from radbench.document.markup import from_markup
+from radbench.gui.transfer import import_paths
 from tests.gui.driving import wait_until
 
-# The built-in model has never met this relation type, so only rules learned in the window can suggest it.
+# The built-in model has never met this scheme, so only what is learned in the window can be suggested.
+SCHEME = Scheme(
+    (Label("organ", "#0072b2", "1"), Label("lesion", "#d55e00", "2")),
+    (RelationType("harbours", (Role("organ", ("organ",)), Role("lesion", ("lesion",)))),),
+)
 TAGGED = "KLİNİK BİLGİ: Ağrı. BULGULAR: Dalakta kist izlendi.Böbrekte taş\nizlendi. Mesanede kitle izlendi."
 OTHER = "Karaciğerde nodül izlendi."
 
 
 def test_import_tag_learn_suggest_and_export(open_window, tmp_path):
     app = open_window(learning=True)
-    scheme = app.project.scheme.to_json()
-    roles = [{"name": "organ", "labels": ["anatomy"]}, {"name": "lesion", "labels": ["finding"]}]
-    scheme["relation_types"] = [{"name": "harbours", "key": "1", "roles": roles}]
-    app.project.set_setting("scheme", scheme, "Change the scheme")
+    app.project.set_setting("scheme", SCHEME.to_json(), "Change the scheme")
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "a.txt").write_text(TAGGED, encoding="utf-8")
     (tmp_path / "in" / "b.txt").write_text(OTHER, encoding="utf-8")
     app.button("Import a folder")
     app.pick_file(tmp_path / "in")
-    wait_until(lambda: app.report.phrases)
+    wait_until(lambda: app.report.text and app.session.learner.has_suggested)
     assert [section.kind for section in app.report.sections] == ["clinical", "findings"]
 
     for organ, lesion in (("Dalakta", "kist"), ("Böbrekte", "taş"), ("Mesanede", "kitle")):
@@ -77,8 +80,6 @@ def test_learning_can_be_cancelled_and_a_dead_worker_loses_nothing(open_window):
 
 @pytest.mark.parametrize("content", [b"", bytes(range(256)) * 4, None])
 def test_a_bad_file_gets_one_message_and_changes_nothing(open_window, tmp_path, content):
-    from radbench.gui.transfer import import_paths
-
     app = open_window()
     if content is not None:
         (tmp_path / "bad.txt").write_bytes(content)

@@ -23,7 +23,7 @@ class ActionBar(QWidget):
         self._state, self._commands = state, commands
         self._made: dict[str, QWidget] = {}
         self._shown: list[QWidget] = []
-        self._scheme = state.scheme
+        self._scheme, self._other_hint = state.scheme, ""
         self._strip = QWidget()
         self._strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.more = QToolButton()
@@ -36,6 +36,11 @@ class ActionBar(QWidget):
         self.setFixedHeight(self.fontMetrics().height() + 21)
         state.changed.connect(self._arrange)
         state.selected.connect(self._arrange)
+
+    def set_hint(self, hint: str) -> None:
+        """Show this instead of the buttons, while the keys mean something else in another panel."""
+        self._other_hint = hint
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._shown = []
@@ -56,6 +61,8 @@ class ActionBar(QWidget):
     def _wanted(self) -> list[QWidget]:
         state, button = self._state, self._button
         selection = state.selection
+        if self._other_hint:
+            return [self._hint(self._other_hint)]
         if selection.held:
             hint = tr("Now click the other phrase, or go to it and press R.")
             return [button("link", tr("Link"), primary=True), button("drop", tr("Cancel")), self._hint(hint)]

@@ -68,13 +68,15 @@ class Desk(QStackedWidget):
         heading.setContentsMargins(12, 4, 6, 4)
         tools = [tool_button(actions[name]) for name in ("compact", "graph_out", "graph_in", "graph_fit", "save_graph")]
         graph_heading = row(plain_label(tr("Graph"), "heading"), None, *tools, spacing=1)
-        graph_heading.setContentsMargins(10, 3, 4, 1)
+        graph_heading.setContentsMargins(10, 3, 4, 3)
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         middle = _splitter(
             "panels", down, [(card(heading, hairline(), self.text, hairline(), self.bar), 66), (card(self.panels), 34)]
         )
-        self.work.setLayout(row(_splitter("graph", across, [(middle, 62), (card(graph_heading, self.graph), 38)])))
+        self.work.setLayout(
+            row(_splitter("graph", across, [(middle, 62), (card(graph_heading, hairline(), self.graph), 38)]))
+        )
         whole = _splitter("list", across, [(card(self.reports), 17), (self.work, 83)])
         self.addWidget(whole)
         self.setFocusProxy(self.text)
@@ -188,6 +190,11 @@ class Desk(QStackedWidget):
     def _show_focus(self) -> None:
         """A pane other than the text gets a coloured border while the keys go to it."""
         focused = self.window().focusWidget()
+        hints = {
+            self.words: tr("↑ and ↓ choose a word, and a digit picks its reading. Esc goes back."),
+            self.arcs: tr("Drag a word onto the word that it depends on. Esc goes back."),
+        }
+        self.bar.set_hint(next((hint for panel, hint in hints.items() if focused and panel.isAncestorOf(focused)), ""))
         for pane in (self.reports, self.panels, self.graph):
             frame, inside = pane.parentWidget(), focused is not None and (pane is focused or pane.isAncestorOf(focused))
             if frame and bool(frame.property("focused")) != inside:

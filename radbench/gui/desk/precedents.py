@@ -1,4 +1,4 @@
-"""Confirmed tags that are like a suggested one: the evidence that a doctor can judge at a glance.
+"""Tagged examples that are like a suggestion: the evidence that a doctor can judge at a glance.
 
 This runs in the learner's process.
 """
@@ -16,7 +16,7 @@ from radbench.project.project import Project
 if TYPE_CHECKING:
     from radbench.extraction.extractor import Extractor
 
-_SHOWN, _CONTEXT = 5, 28
+_SHOWN, _WORDS_AROUND = 5, 4
 
 
 class Precedent(NamedTuple):
@@ -56,10 +56,11 @@ def _confirmed(report: Report, kind: str, is_relation: bool) -> Iterator[dict[st
 
 def _excerpt(text: str, phrases: list[Phrase]) -> str:
     phrases.sort(key=lambda phrase: phrase.start)
-    reached = max(phrases[0].start - _CONTEXT, 0)
-    pieces = ["…" * (reached > 0)]
+    marked, reached = "", phrases[0].start
     for phrase in phrases:
-        pieces.append(f"{text[reached : phrase.start]}[{phrase.words(text)}]")
-        reached = phrase.end
-    pieces.append(text[reached : reached + _CONTEXT] + "…" * (reached + _CONTEXT < len(text)))
-    return " ".join("".join(pieces).split())
+        marked, reached = f"{marked}{text[reached : phrase.start]}[{phrase.words(text)}]", phrase.end
+    before, after = text[: phrases[0].start].split(), f"{marked}{text[reached:]}".split()
+    kept = len(marked.split()) + _WORDS_AROUND
+    return " ".join(
+        ["…"] * (len(before) > _WORDS_AROUND) + before[-_WORDS_AROUND:] + after[:kept] + ["…"] * (len(after) > kept)
+    )

@@ -1,4 +1,4 @@
-"""Why a tag was suggested: confirmed tags that are like it, and what the model weighed."""
+"""Why a tag was suggested: tagged examples that are like it, and what the model weighed."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QVBoxLayout
@@ -18,7 +18,7 @@ class _Why:
         self._open = True
         summary = describe_phrase(state, tag) if isinstance(tag, Phrase) else describe_relation(state, tag)
         heading, _, rest = summary.partition("\n")
-        self._alike = CellsTable([(tr("Confirmed tags like it"), 80), (tr("From"), 20)], tr("Looking…"))
+        self._alike = CellsTable([(tr("Tagged examples like it"), 80), (tr("From"), 20)], tr("Looking…"))
         body: QVBoxLayout = column(plain_label(heading, "heading", wrap=True), plain_label(rest, "muted", wrap=True))
         if isinstance(tag, Phrase):
             kind, words = tag.label, {"": tag.words(report.text)}
@@ -49,7 +49,7 @@ class _Why:
         self._fill(
             self._alike,
             [(Cell(each.excerpt), Cell(each.report or tr("built-in examples"), "muted")) for each in found],
-            tr("No confirmed tag has these words. The model went by their endings and their neighbours."),
+            tr("No example has these words. The model went by their endings and their neighbours."),
         )
 
     def _show_weighed(self, evidence: list[tuple[str, float]]) -> None:
