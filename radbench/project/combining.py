@@ -1,6 +1,6 @@
 """Two people's versions of one report: joining them, finding where they differ, and settling that."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
@@ -16,9 +16,7 @@ from radbench.document.review import Confirmed
 from radbench.document.segmentation import segmented
 from radbench.errors import RadbenchError
 from radbench.project.summary import has_token_work, has_work, open_spans, sentence_spans
-
-# What stands for the letters and digits of an identifier in an export.
-_MASKS = frozenset("*█")
+from radbench.text.identifiers import blanked
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,13 +78,24 @@ def news(reading: Report, earlier: Report) -> Report:
     """The reading without the sentences that are as in its earlier version, which may have been settled since."""
     changed = [claim.span for claim in claims(reading).keys() ^ claims(earlier).keys()]
     confirmed = [(Confirmed(reading, layer), Confirmed(earlier, layer)) for layer in TAG_LAYERS]
-    for span in sentence_spans(reading):
-        if all((span in now) == (span in then) for now, then in confirmed) and not any(
-            overlap(span, c) for c in changed
-        ):
-            reading = unconfirm(reading, span, TAG_LAYERS)
-            reading = repointed(reading, {phrase.id: None for phrase in reading.phrases or () if inside(phrase, span)})
-    return reading
+    as_reviewed = (span for span in sentence_spans(reading) if all((span in a) == (span in b) for a, b in confirmed))
+    return _cleared(reading, [span for span in as_reviewed if not any(overlap(span, other) for other in changed)])
+
+
+def caught_up(reading: Report, report: Report, readings: Collection[Report], disputed: Sequence[Span]) -> Report:
+    """Our reading with the report's work since the last merge: in sentences that no reading has, or newly disputed."""
+    known = [claim.span for each in readings for claim in claims(each)]
+    known += ((r.start, r.end) for each in readings for r in each.reviewed or () if "phrases" in r.layers)
+    spans = sentence_spans(report)
+    new = [span for span in spans if span in disputed or not any(overlap(span, other) for other in known)]
+    return combined(_cleared(reading, new), _cleared(own_work(report), [span for span in spans if span not in new]))
+
+
+def _cleared(report: Report, spans: Iterable[Span]) -> Report:
+    for span in spans:
+        report = unconfirm(report, span, TAG_LAYERS)
+        report = repointed(report, {phrase.id: None for phrase in report.phrases or () if inside(phrase, span)})
+    return report
 
 
 def _among(claim: Claim, others: Mapping[Claim, object]) -> bool:
@@ -199,7 +208,7 @@ def _completed(own: Tag, other: Tag) -> Tag:
 def is_same_or_masked(text: str, copy: str) -> bool:
     if text == copy or len(text) != len(copy):
         return text == copy
-    return all(plain == shown or shown in _MASKS for plain, shown in zip(text, copy, strict=True))
+    return all(plain == shown or blanked(plain) == shown for plain, shown in zip(text, copy, strict=True))
 
 
 def _joined_notes(mine: str, theirs: str) -> str:

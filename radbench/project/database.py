@@ -191,6 +191,10 @@ class ProjectFile:
         with explained(self.path), self.db.atomic():
             yield
 
+    def checkpoint(self) -> None:
+        """Move the log's edits into the file itself, so that a copy made while the project is open has them too."""
+        self.rows("PRAGMA wal_checkpoint(PASSIVE)")
+
     def close(self) -> None:
         if self._lock:
             # Out of WAL mode the file also opens on read-only media. A reader that is still there tidies up instead.

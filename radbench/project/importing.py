@@ -10,7 +10,7 @@ from radbench.document import Report, Scheme
 from radbench.document.edits import retext
 from radbench.document.edits.common import editable
 from radbench.document.serial import report_to_json
-from radbench.project.combining import combined, differing_sentences, is_same_or_masked, news, unsettled
+from radbench.project.combining import caught_up, combined, differing_sentences, is_same_or_masked, news, unsettled
 from radbench.project.parts import dumps
 from radbench.project.store import Store
 from radbench.project.summary import has_work
@@ -115,13 +115,19 @@ class Importer:
         own_name = next(iter(known), editor or author_of(mine) or self._author or "this project")
         if name == own_name and has_work(mine):
             name = f"{name} ({self._annotator or 'imported'})"  # two doctors may share a login name
+        # A plain file is another doctor's work if its tags say so. Otherwise it is ours, come back with more.
+        is_another = self._annotator is not None or author_of(theirs) not in ("", own_name, author_of(mine))
         fresh = news(theirs, known[name]) if name in known else theirs
-        disputed = differing_sentences(mine, fresh, additions_agree=self._annotator is None)
-        result = combined(mine, fresh, [*disputed, *unsettled(mine, known.values())])
+        disputed = differing_sentences(mine, fresh, additions_agree=not is_another)
+        waiting = unsettled(mine, known.values())
+        result = combined(mine, fresh, [*disputed, *waiting])
         readings = {key: replace(reading, id=mine.id) for key, reading in past.readings.items() if key not in known}
-        if has_work(mine) and has_work(theirs) and (disputed or self._annotator is not None):
-            # Once versions are combined the report is nobody's own reading, so only the first merge keeps it as one.
-            readings = ({} if known else {own_name: mine}) | {name: theirs} | readings
+        if has_work(mine) and has_work(theirs) and (disputed or is_another):
+            # Once versions are combined, the report as a whole is nobody's own reading.
+            explained = [*waiting, *unsettled(result, {**known, name: theirs}.values())]
+            anew = [span for span in disputed if span not in explained]
+            ours = caught_up(known[own_name], mine, known.values(), anew) if known else mine
+            readings = {own_name: ours, name: theirs} | {k: v for k, v in readings.items() if k not in (own_name, name)}
         for annotator, reading in readings.items():
             self._store.add_reading(annotator, reading)
         self._disputed += [stored.id] if disputed else []

@@ -21,6 +21,7 @@ Activity = Literal["idle", "suggesting", "training", "refreshing"]
 
 _SECONDS_OF_STORING = 0.004  # in one call of `poll`
 _WEIGHED_FOR_EACH_MODEL = 400  # the pool that "next most useful" chooses from
+_WEIGHED_BEFORE_TRAINING_AGAIN = 48
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ class Learner:
         self._edited_open: str | None = None  # the open report, if the last edit was in it
         self._needs_suggestions = self._needs_refresh = self._training_asked = False
         self._analysed: tuple[str, tuple[Sentence, ...] | None] | None = None  # the model, and what came of it
-        self._last_edit = self._next_backup = float("-inf")
+        self._last_edit = self._checkpointed = self._next_backup = float("-inf")
         self._given_up_at: int | None = None  # the count of lessons at which training failed or was cancelled
         self._backed_up: int | None = None  # the revision
         self._arrived: deque[tasks.Refreshed] = deque()
@@ -134,6 +135,9 @@ class Learner:
             self._collect(self._back)
             self._store_arrived()
             quiet = time.monotonic() - self._last_edit
+            if quiet >= self.pauses.refreshing and self._checkpointed != self._last_edit:
+                self._checkpointed = self._last_edit
+                self.project.file.checkpoint()
             if not self._front.job:
                 self._serve_open_report(quiet)
             if not self._back.job and not self._arrived:
@@ -244,17 +248,19 @@ class Learner:
 
     def _work_in_background(self, quiet: float) -> None:
         path, lane = self.project.path, self._back
+        may_refresh = self._needs_refresh and quiet >= self.pauses.refreshing
+        # Someone who keeps confirming would otherwise keep the worker training, and no report would ever be weighed.
+        weigh_first = may_refresh and self._weighed < _WEIGHED_BEFORE_TRAINING_AGAIN
         if self._is_backup_due() and quiet >= self.pauses.refreshing:
             self._backed_up, self._next_backup = (
                 self.project.revision,
                 time.monotonic() + backups.INTERVAL.total_seconds(),
             )
             lane.start("idle", lambda backup: None, backups.back_up, path)
-        elif self._wants_training():
-            if self._training_asked or quiet >= self.pauses.training:
-                self._training_asked = False
-                lane.start("training", self._store_model, tasks.train, path)
-        elif self._needs_refresh and quiet >= self.pauses.refreshing:
+        elif self._training_asked or (self._wants_training() and quiet >= self.pauses.training and not weigh_first):
+            self._training_asked = False
+            lane.start("training", self._store_model, tasks.train, path)
+        elif may_refresh:
             self._needs_refresh = False
             weigh = self._weighed < _WEIGHED_FOR_EACH_MODEL
             lane.start("refreshing", self._take_batch, tasks.refresh_batch, path, self._cursor, weigh)

@@ -5,6 +5,7 @@ import pytest
 
 from radbench.document import Report, edits
 from radbench.document.markup import from_markup
+from radbench.document.masking import masked
 from radbench.document.review import confirmed_only
 from radbench.errors import RadbenchError
 from radbench.project import teamwork
@@ -49,7 +50,7 @@ def test_the_same_file_twice_adds_nothing_even_after_edits(project):
 
 def test_new_tags_on_a_masked_copy_reach_the_original(project):
     project.add([from_markup("Ayşe Ak. Dalakta [1 kist|F+].", id="a")])
-    imported = project.add([from_markup("**** **. [1 Dalakta|A] [2 kist|F+].", "loc 1>2", id="a")])
+    imported = project.add([from_markup("XXXX XX. [1 Dalakta|A] [2 kist|F+].", "loc 1>2", id="a")])
     report = project.report("a")
     assert (imported.merged, imported.disputed, len(project), project.status("a")) == (("a",), (), 1, "done")
     assert (report.text[:7], links(report)) == ("Ayşe Ak", [("location", "Dalakta", "kist")])
@@ -187,7 +188,7 @@ def test_a_label_renamed_in_one_copy_is_still_the_same_label(team):
 
 
 def test_texts_that_differ_in_one_letter_are_two_reports(project):
-    assert project.add([Report("a", "3,2 cm kist"), Report("a", "3x2 cm kist")]).renamed == (("a", "a (2)"),)
+    assert project.add([Report("a", "3,2 cm kist"), Report("a", "3X2 cm kist")]).renamed == (("a", "a (2)"),)
 
 
 def test_a_reading_without_tags_is_still_its_doctors(team):
@@ -197,3 +198,31 @@ def test_a_reading_without_tags_is_still_its_doctors(team):
     for copy in (second, third):
         teamwork.merge(first, copy.path)
     assert teamwork.annotators(first) == ["second", "third"]
+
+
+def test_both_may_go_on_after_a_merge(team):
+    first, second, _ = team
+    for doctor in (first, second):
+        tag(doctor, 0, CYST)
+    teamwork.merge(first, second.path)
+    tag(first, 1, STONE)
+    tag(second, 1, ("Solda", "anatomy", None), STONE)
+    teamwork.merge(first, second.path)
+    (difference,) = teamwork.differences(first, "a")
+    assert list(difference.claims.values()) == [("second",), ("first", "second"), ("second",)]
+
+
+def test_a_colleagues_exported_tags_count_as_her_reading(team):
+    first, second, _ = team
+    tag(first, 0, CYST)
+    tag(second, 0, SPLEEN, CYST)
+    assert first.add(second.reports()).disputed == ("a",)
+    assert teamwork.annotators(first) == ["first", "second"]
+
+
+def test_a_masked_export_is_recognised(project):
+    project.add([from_markup("Hasta adı: Ayşe Yılmaz\nDalakta [1 kist|F+].", id="a")])
+    (copy,) = map(masked, project.reports())
+    assert "Ayşe" not in copy.text
+    assert project.add([edits.add_phrase(copy, [span(copy, "Dalakta")], "anatomy")]).merged == ("a",)
+    assert (words(project.report("a")), "Ayşe" in project.report("a").text) == (["kist", "Dalakta"], True)

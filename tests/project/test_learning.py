@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from radbench.project.jobs import DIED
 from radbench.project.learning import Learner, Pauses
 from radbench.project.models import BUILT_IN, Models, Trained
 from radbench.project.prefill import IDENTICAL
+from radbench.project.project import Project
 from radbench.project.renaming import Renaming
 from radbench.project.schemes import change_scheme
 from tests.document.edits.samples import links, tagged
@@ -119,3 +121,19 @@ def test_suggestions_follow_the_scheme_the_codes_and_confirmed_sentences(project
     found = {phrase.words(report.text): phrase for phrase in report.phrases}
     assert (found["kist"].label, found["böbrekte"].codes, "12 mm" in found) == ("bulgu", (code,), False)
     assert (found["yeri"].label, found["yeri"].origin.model) == ("qualifier", IDENTICAL)
+
+
+def test_a_copy_made_during_a_pause_has_the_edits(project, learner, tmp_path):
+    project.add([Report("a", KIDNEY)])
+    learner.poll()
+    with Project(shutil.copy(project.path, tmp_path / "copy.radbench")) as copy:
+        assert "a" in copy
+
+
+def test_picks_alone_can_be_learned_from(project):
+    project.add([Report("a", KIDNEY)])
+    project.edit("a", "Pick", lambda report: edits.pick(report, 0, 0, "sol+Noun", "sol", "NOUN", {}))
+    trained, lessons = tasks.train(project.path)
+    Models(project).add(trained, lessons)
+    assert not Models(project).is_out_of_date
+    assert ("location", "böbrekte", "kist") in links(tasks.Suggester(project).suggested(project.report("a")))
