@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,12 +16,16 @@ from radbench.language.context import PARSER, PICKS, RANKER, REHEARSAL, ContextM
 from radbench.language.lexicon import ROOTS, added_root
 from radbench.language.ranker import hashed, picks_of, ranker_lessons
 from radbench.language.treebank import LONGEST_LESSON, GoldSentence, GoldWord
+from radbench.language.trees import Arc
 from radbench.progress import Progress, part
 
 if TYPE_CHECKING:
+    from radbench.language.component import Lesson
     from radbench.language.pack import LanguagePack
 
 _EPOCHS = 12
+_REPEATS = 2  # of each correction in an epoch
+_RATE = 0.001
 _MOST_WORDS = 150_000  # of corrected text over all epochs, which bounds the wait
 _REHEARSED = 80  # general sentences in an epoch, at least
 
@@ -126,21 +131,33 @@ def _learn_trees(pack: "LanguagePack", taught: Sequence[_Taught], progress: Prog
             token = lesson.sentence.tokens[at]
             words[at] = words[at]._replace(heads=(token.head or 0,), deprel=token.deprel)
         own.append(Lesson(parser.doc(lesson.words, chosen), GoldSentence(tuple(words))))
-    trained = models.has_general_parser
+    trained, sentences = models.has_general_parser, _rehearsal(pack)
     if trained:
-        trees = parser.component.predict([lesson.doc for lesson in own])
-        arcs = (
-            pair for lesson, tree in zip(own, trees, strict=True) for pair in zip(lesson.gold.words, tree, strict=True)
-        )
-        if all(not word.heads or (word.heads[0], word.deprel or arc[1]) == arc for word, arc in arcs):
+        agreed, corrected = _verdicts(own, parser.component.predict([lesson.doc for lesson in own]))
+        if not corrected:
             return {}
-    sentences = _rehearsal(pack)
+        # A relation that is mostly corrected shows a convention of the project's own, which must not be unlearned.
+        disputed = {label for label, count in corrected.items() if count > max(2, agreed[label])}
+        sentences = [s for s in sentences if not any(word.deprel in disputed for word in s.words)]
     general = [
         Lesson(parser.doc([word.form for word in sentence.words], chosen), sentence)
         for sentence, chosen in zip(sentences, _chosen(models, sentences), strict=True)
     ]
-    size = sum(len(lesson.doc) for lesson in own)
-    count = max(1, min(_EPOCHS if trained else 5 * _EPOCHS, _MOST_WORDS // size))
-    epochs = [own + chance.sample(general, min(len(general), max(_REHEARSED, len(own)))) for _ in range(count)]
-    parser.component.learn(epochs, 0.001 if trained else 0.003, progress)
+    size = _REPEATS * sum(len(lesson.doc) for lesson in own)
+    count = max(1, min(_EPOCHS if trained else 4 * _EPOCHS, _MOST_WORDS // size))
+    mixed = min(len(general), max(_REHEARSED, len(own)))
+    epochs = [own * _REPEATS + chance.sample(general, mixed) for _ in range(count)]
+    parser.component.learn(epochs, _RATE if trained else 3 * _RATE, progress)
     return {PARSER: parser.component.to_bytes()}
+
+
+def _verdicts(lessons: Sequence["Lesson"], trees: Sequence[Sequence[Arc]]) -> tuple[Counter[str], Counter[str]]:
+    """For each relation, how many of the parser's arcs the person left, and how many they changed."""
+    agreed: Counter[str] = Counter()
+    corrected: Counter[str] = Counter()
+    for lesson, tree in zip(lessons, trees, strict=True):
+        for word, (head, label) in zip(lesson.gold.words, tree, strict=True):
+            if word.heads:
+                same = word.heads[0] == head and word.deprel in (None, label)
+                (agreed if same else corrected)[label] += 1
+    return agreed, corrected

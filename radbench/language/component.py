@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, LEMMA, NORM, ORTH, POS, TAG  # type: ignore[import-not-found,unused-ignore]
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -40,6 +39,8 @@ class Lesson(NamedTuple):
 
 
 class GraphParser(TrainablePipe):  # type: ignore[misc,unused-ignore]
+    model: Any  # None until it has learned or been loaded
+
     def __init__(self, nlp: Language, name: str, width: int, depth: int) -> None:
         super().__init__(nlp.vocab, None, name, width=width, depth=depth, labels=[_ROOT])
         self._keys = np.zeros(1, dtype=np.int64)  # the hash of each embedded feature, sorted; 0 is no feature
@@ -60,7 +61,7 @@ class GraphParser(TrainablePipe):  # type: ignore[misc,unused-ignore]
         return tuple([*map(hashed, names), *[0] * _FEATURES][: _FEATURES - 1])
 
     def _features(self, doc: Doc, style: int = 0) -> Array:
-        words = [self._hashes(*row) for row in doc.to_array([ORTH, NORM, LEMMA, POS, TAG]).tolist()]
+        words = [self._hashes(*row) for row in doc.to_array(["ORTH", "NORM", "LEMMA", "POS", "TAG"]).tolist()]
         features = np.zeros((len(doc) + 1, _FEATURES), dtype=np.int64)
         features[0, 2], features[1:, :-1], features[:, -1] = hashed(_ROOT), words, style and hashed(f"y{style}")
         return features
@@ -96,7 +97,7 @@ class GraphParser(TrainablePipe):  # type: ignore[misc,unused-ignore]
             arcs = [(head and head - word, self.vocab.strings.add(label)) for word, (head, label) in enumerate(tree, 1)]
             if arcs:
                 columns = [(offset % 2**64, label) for offset, label in arcs]
-                doc.from_array([HEAD, DEP], np.array(columns, dtype=np.uint64))
+                set_columns(doc, ["HEAD", "DEP"], columns)
 
     def learn(self, epochs: Sequence[Sequence[Lesson]], rate: float, progress: Progress, seed: int = 0) -> None:
         """Train on each epoch's lessons in turn, going on from the present weights if there are any."""
@@ -189,6 +190,12 @@ class GraphParser(TrainablePipe):  # type: ignore[misc,unused-ignore]
 @Language.factory("radbench_parser", default_config={"width": 160, "depth": 2}, assigns=["token.head", "token.dep"])
 def make_parser(nlp: Language, name: str, width: int, depth: int) -> Any:
     return GraphParser(nlp, name, width, depth)
+
+
+def set_columns(doc: Doc, names: list[int | str], rows: Sequence[Sequence[int]]) -> None:
+    """Sets token attributes all at once, which is many times as quick as token by token."""
+    array: Any = np.array(rows, dtype=np.uint64).reshape(-1, len(names))
+    doc.from_array(names, array)
 
 
 def _batches(order: Iterable[int], sizes: Sequence[int]) -> Iterator[list[int]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
+from typing import TypeVar
 
 from radbench.language.analyser import LONGEST_ENDING, shape_of
 from radbench.language.analysis import read_feats, write_feats
@@ -18,7 +19,12 @@ _CLOSED = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ"})
 _INFLECTING = frozenset({"NOUN", "PRON", "PROPN", "VERB"})
 _BARE = frozenset({"ADJ", "ADP", "ADV", "INTJ", "NUM"})
 _NO_WORD = re.compile(r"\w@|@\w|://|\w\.\w{2,}|\d{3}|\w_")
+_Key = TypeVar("_Key")
 _Reading = tuple[str, str, str]  # lemma, part of speech, features
+
+
+def _add(counts: Counter[_Key], key: _Key, weight: float) -> None:
+    counts[key] += weight  # type: ignore[assignment]  # a Counter takes fractions, though its stub does not
 
 
 def word_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[Root] = ()) -> Lexicon:
@@ -29,10 +35,10 @@ def word_lexicon(lang: str, sentences: Iterable[GoldSentence], listed: Sequence[
     for word, sentence in _tagged(sentences):
         lemma = word.lemma or lower(word.form, lang)
         reading = lemma, word.upos or "X", write_feats(word.feats or {})
-        words[lower(word.form, lang)][reading] += sentence.weight
+        _add(words[lower(word.form, lang)], reading, sentence.weight)
         seen[word.form, reading] = None
         if lemma.isalpha():
-            roots[lemma, reading[1]] += sentence.weight
+            _add(roots, (lemma, reading[1]), sentence.weight)
     tags: dict[tuple[str, str], int] = {}
     endings: dict[str, Counter[tuple[int, int, str]]] = defaultdict(Counter)
     for form, (lemma, upos, feats) in seen:
@@ -69,20 +75,21 @@ def root_lexicon(lang: str, sentences: Sequence[GoldSentence], listed: Sequence[
             continue
         # Treebanks give an inflected word the part of speech of its last group, which is not its root's.
         if (form == lemma and upos in _BARE) or (upos in _INFLECTING and _fits(form, lemma, upos, table)):
-            counts[lemma, upos] += sentence.weight * (0.4 if sentence.style and upos in _BARE else 1)
+            _add(counts, (lemma, upos), sentence.weight * (0.4 if sentence.style and upos in _BARE else 1))
             if not sentence.style:
                 own.add((lemma, upos))
             if form != lemma and (irregular := _irregular_stem(form, lemma, upos, table)):
                 marks[lemma, upos == "VERB"][irregular] += 1
     written = {(root.lemma, root.pos): root.written for root in listed}
     for root in listed:
-        counts[root.lemma, root.pos] += root.weight
+        _add(counts, (root.lemma, root.pos), root.weight)
+    stems = {(root.written.partition("/")[2], root.pos) for root in listed}
     words = _function_words(lang, sentences, table)
     roots = []
     for (lemma, pos), count in sorted(counts.items()):
         # A word that suffixes explain keeps its inflectional groups only if it is no root of its own.
         explaining = table.grammar["plainly_derived"] + table.grammar["inflections"] * ((lemma, pos) not in own)
-        repeated = lemma in words and (lemma, pos) not in own
+        repeated = (lemma in words or (lemma, pos) in stems) and (lemma, pos) not in own
         if (lemma, pos) in written or not (repeated or _is_suffixed(lemma, pos, explaining, counts, table)):
             mark = [*(mark for mark, _ in marks[lemma, pos == "VERB"].most_common(1)), ""][0]
             roots.append(Root(written.get((lemma, pos), lemma + mark), pos, max(round(count, 1), 0.1)))
@@ -109,7 +116,7 @@ def _function_words(lang: str, sentences: Iterable[GoldSentence], table: SuffixT
         # Some treebanks write the copula and -ki as words of their own, which no table of suffixes can cut.
         split_off = upos in ("AUX", "PART") and lemma in table.grammar["clitics"]
         if (split_off and not sentence.style) or (upos in _CLOSED and form == lemma and form.isalpha()):
-            words[form][lemma, upos, write_feats(feats)] += sentence.weight * (0.2 if sentence.style else 1)
+            _add(words[form], (lemma, upos, write_feats(feats)), sentence.weight * (0.2 if sentence.style else 1))
     return {form: _merged(readings) for form, readings in words.items()}
 
 

@@ -50,8 +50,8 @@ def initial_weights(sizes: dict[str, tuple[int, ...]], random: np.random.Generat
 
 
 def network(weights: dict[str, Array]) -> Network:
-    params = {name: np.array(array, dtype=np.float32) for name, array in weights.items()}
-    return Model("biaffine", _forward, params=dict(params), attrs={"random": np.random.default_rng(0)})
+    params: dict[str, Any] = {name: np.array(array, dtype=np.float32) for name, array in weights.items()}
+    return Model("biaffine", _forward, params=params, attrs={"random": np.random.default_rng(0)})
 
 
 def _param(model: Network, name: str) -> Array:

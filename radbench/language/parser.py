@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self, cast
 
-import numpy as np
 import spacy
 from spacy.language import Language
-from spacy.parts_of_speech import IDS
+from spacy.parts_of_speech import IDS  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 
 from radbench.errors import RadbenchError
 from radbench.language.analysis import Analysis
-from radbench.language.component import GIVEN_HEADS, GraphParser
+from radbench.language.component import GIVEN_HEADS, GraphParser, set_columns
 from radbench.language.treebank import LONGEST_LESSON
 from radbench.language.trees import Arc
 
@@ -54,7 +53,8 @@ class Parser:
             )
             for analysis in analyses
         ]
-        return doc.from_array(["NORM", "LEMMA", "POS", "TAG"], np.array(columns, dtype=np.uint64).reshape(-1, 4))
+        set_columns(doc, ["NORM", "LEMMA", "POS", "TAG"], columns)
+        return doc
 
     def parse(
         self, sentences: Sequence[tuple[Sequence[str], Sequence[Analysis], Sequence[int | None]]]

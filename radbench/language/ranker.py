@@ -151,7 +151,9 @@ class Ranker:
                 choices, right = lessons[number]
                 counts = np.diff(choices.starts, append=len(right))
                 scores = ranker._score(choices)
-                odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, choices.starts), counts)) + 1e-12
+                odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, choices.starts), counts)) + np.float32(
+                    1e-12
+                )
                 gradient = _shares(odds, choices.starts, counts) - _shares(odds * (right > 0), choices.starts, counts)
                 gradient *= np.repeat(np.maximum.reduceat(right, choices.starts), counts)
                 active = np.abs(gradient) > 0.01
@@ -163,8 +165,7 @@ class Ranker:
 
 
 def _shares(odds: Floats, starts: Ints, counts: Ints) -> Floats:
-    shares: Floats = odds / np.repeat(np.add.reduceat(odds, starts) + 1e-30, counts)
-    return shares
+    return (odds / np.repeat(np.add.reduceat(odds, starts) + 1e-30, counts)).astype(np.float32)
 
 
 def picks_of(sentence: Sequence[Word], index: int) -> list[int]:

@@ -92,7 +92,8 @@ def around(given: Sequence[int | None], guessed: Sequence[Arc]) -> list[Arc]:
 
 # What each relation looks for in its head, by part of speech of the inflectional group, in order of preference.
 _NOMINAL = ("Noun", "Propn", "Pron", "Num")
-_LANDS_ON = dict.fromkeys(("amod", "det", "nummod", "nmod", "acl", "flat"), (_NOMINAL,))
+_LANDS_ON: dict[str, tuple[tuple[str, ...], ...]] = {}
+_LANDS_ON |= dict.fromkeys(("amod", "det", "nummod", "nmod", "acl", "flat"), (_NOMINAL,))
 _LANDS_ON |= dict.fromkeys(("nsubj", "csubj", "obj", "iobj", "ccomp", "xcomp", "advcl"), (("Verb",),))
 _LANDS_ON |= dict.fromkeys(("obl", "advmod"), (("Verb",), ("Adj",)))
 _LANDS_ON |= {"compound": (("Verb",), _NOMINAL)}
@@ -106,7 +107,9 @@ def landing_group(deprel: str, head: Analysis) -> int:
     """
     if not any(suffix.opens for suffix in head.inflection.suffixes):
         return 1
-    kinds = [group.pos for group in head.groups]
+    root, *derived = head.groups
+    # An inflected adjective, as in `distalindeki`, stands for a noun.
+    kinds = ["Noun" if root.pos == "Adj" and root.tags else root.pos, *(group.pos for group in derived)]
     for wanted in _LANDS_ON.get(deprel.partition(":")[0], ()):
         if places := [place for place, kind in enumerate(kinds, 1) if kind in wanted]:
             return places[-1]

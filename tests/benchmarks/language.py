@@ -25,6 +25,12 @@ def read_reports(path):
     return [report_from_json(json.loads(line)) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
+def set_aside_boun(shared):
+    return set_aside(list(read_treebanks([shared / "data/treebanks/Turkish-BOUN/tr_boun-ud-dev.conllu"])), BOUN_ASIDE)[
+        1
+    ]
+
+
 def set_aside_trees(lang):
     return set_aside(list(read_treebanks(sorted((RESOURCES / "corpus" / lang).glob("*.conllu")))), CORPUS_ASIDE)[1]
 
@@ -81,10 +87,9 @@ def negation(reports):
 
 def run(shared: Path) -> dict:
     data, turkish, english = shared / "data", load_pack("tr"), load_pack("en")
-    boun = set_aside(list(read_treebanks([data / "treebanks/Turkish-BOUN/tr_boun-ud-dev.conllu"])), BOUN_ASIDE)[1]
     ewt = list(read_treebanks([data / "treebanks/English-EWT/en_ewt-ud-dev.conllu"]))
     return {
-        "boun": score_pack(turkish, boun),
+        "boun": score_pack(turkish, set_aside_boun(shared)),
         "ewt": score_pack(english, ewt),
         "corpus_tr": score_pack(turkish, set_aside_trees("tr")),
         "corpus_en": score_pack(english, set_aside_trees("en")),
