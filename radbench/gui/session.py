@@ -18,6 +18,7 @@ from radbench.project.database import ProjectDamaged
 from radbench.project.history import Change
 from radbench.project.learning import Learner
 from radbench.project.project import Edit, Project
+from radbench.project.schemes import model_names
 
 _POLL_MS = 30
 
@@ -39,7 +40,7 @@ class Session(QObject):
         self.current = OpenReport(self)
         self.learner = Learner(project)
         self.jobs = Jobs(window)
-        self._scheme = project.scheme
+        self._scheme, self.current.names = project.scheme, model_names(project)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._poll_learner)
         project.listeners.append(self._hear)
@@ -112,7 +113,7 @@ class Session(QObject):
     def _hear(self, change: Change) -> None:
         shown = self.current.report.id
         if "scheme" in change.settings:
-            self._scheme = self.project.scheme
+            self._scheme, self.current.names = self.project.scheme, model_names(self.project)
         if shown and change.listing and shown not in self.project:
             self.current.show(NO_REPORT, self._scheme)
         elif shown and (shown in change.reports or change.settings or change.listing):

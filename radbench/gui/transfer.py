@@ -29,6 +29,8 @@ def import_paths(session: Session, paths: list[Path]) -> None:
 
     def resume() -> None:
         session.learner.paused = False
+        if job.cancelled or job.error:
+            project.reload()
 
     def done(result: tuple[Imported, list[str]]) -> None:
         imported, errors = result
@@ -43,7 +45,8 @@ def import_paths(session: Session, paths: list[Path]) -> None:
         session.notify(tr("{added} added, {known} already there", added=imported.added, known=imported.unchanged))
 
     session.learner.paused = True
-    session.jobs.run(tr("Importing…"), transfer.import_files, project.path, paths, done=done, ended=resume, modal=True)
+    call = (transfer.import_files, project.path, paths)
+    job = session.jobs.run(tr("Importing…"), *call, done=done, ended=resume, modal=True)
 
 
 def paste_report(session: Session) -> None:

@@ -1,5 +1,6 @@
 """The project store on a thousand reports and on 100,000, in a dense report, and a vocabulary of 300,000 terms."""
 
+import gc
 import json
 import os
 import random
@@ -110,6 +111,7 @@ def vocabulary(folder, shared):
 
 
 def run(shared: Path) -> dict:
+    gc.set_threshold(100_000, 20, 20)  # as the program runs
     lines = (shared / "data/reports/radtr.jsonl").read_text(encoding="utf-8").splitlines()
     texts = [json.loads(line)["text"] for line in lines]
     with tempfile.TemporaryDirectory() as name:

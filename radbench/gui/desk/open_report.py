@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from radbench.document import Finding, Phrase, Relation, Report, Scheme, Sentence, Span, phrase_key, relation_key
 from radbench.extraction.findings import findings
 from radbench.graphs.concepts import Group, TagRef, sentence_groups
+from radbench.project.renaming import Renaming
 from radbench.project.summary import is_heading
 
 NO_REPORT = Report("", "")
@@ -32,6 +33,7 @@ class OpenReport(QObject):
         super().__init__(parent)
         self.report = NO_REPORT
         self.scheme = Scheme()
+        self.names = Renaming()  # to the built-in names, by which sites, sides and sizes are found
         self.selection = Selection()
         self.phrases: dict[str, Phrase] = {}
         self.relations: dict[str, Relation] = {}
@@ -93,7 +95,7 @@ class OpenReport(QObject):
     @property
     def findings(self) -> list[Finding]:
         if self._findings is None:
-            self._findings = findings(self.report, self._still_true)
+            self._findings = findings(self.names.apply(self.report), self._still_true)
         return self._findings
 
     def index_at(self, offset: int) -> int:

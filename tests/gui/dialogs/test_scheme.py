@@ -58,3 +58,13 @@ def test_a_key_of_the_desk_is_refused(open_window):
     driver.push("Apply")
     assert "not free" in editor.problem.text()
     assert driver.project.scheme == default_scheme()
+
+
+def test_findings_keep_their_site_when_location_is_renamed(open_window):
+    driver, editor = opened(open_window)
+    editor.types.rows[0].setText(0, "yer")
+    editor.types.rows[0].child(0).setText(0, "nerede")
+    driver.push("Apply")
+    driver.push("Apply")
+    assert driver.relations() == {("yer", "nerede=Dalakta", "what=kist", True)}
+    assert [finding.sites for finding in driver.state.findings] == [("Dalakta",)]
