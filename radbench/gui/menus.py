@@ -158,7 +158,7 @@ class Menus(QObject):
         self._set_theme("light" if theme().dark else "dark")
 
     def _set_theme(self, name: str) -> None:
-        self._session.preferences.theme = name
+        self._session.preferences.change(theme=name)
         apply_theme(name)
 
     def _project(self) -> None:
@@ -176,7 +176,8 @@ class Menus(QObject):
         name = QLineEdit(session.project.author)
 
         def save() -> None:
-            session.project.author = session.preferences.author = name.text().strip() or session.project.author
+            session.project.author = name.text().strip() or session.project.author
+            session.preferences.change(author=session.project.author)
 
         advice = plain_label(
             tr("Each tag records who made it. Your colleagues see this name when you merge your work."), wrap=True

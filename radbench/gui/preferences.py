@@ -40,6 +40,10 @@ class Preferences:
             home().mkdir(parents=True, exist_ok=True)
             (home() / "preferences.json").write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
 
+    def change(self, **values: object) -> None:
+        vars(self).update(values)
+        self.save()
+
     def remember(self, project: Path) -> None:
         name = str(project.resolve())
         self.recent = [name, *(other for other in self.recent if other != name)][:_MOST_RECENT]

@@ -124,7 +124,7 @@ class Shell(QObject):
             old.deleteLater()
 
     def _change_language(self, lang: str) -> None:
-        self.preferences.language = lang
+        self.preferences.change(language=lang)
         self._apply_language()
         if self.window:
             self._show(self.window.session.project)
@@ -148,8 +148,11 @@ class Shell(QObject):
             self._message = show_message(self.window, str(error))
             return
         details = "".join(traceback.format_tb(trace)) + kind.__name__
+        said = tr("Something went wrong, and the last action may not have been done. Your earlier work is saved.")
+        if self.window:
+            self.window.session.notify(said)
         if details not in self._faults:
             self._faults.add(details)
             print(details, file=sys.stderr)
-            box = self._message = show_message(self.window, tr("Something went wrong. Your tags are saved."))
+            box = self._message = show_message(self.window, said)
             box.setDetailedText(details)

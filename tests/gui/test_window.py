@@ -177,6 +177,18 @@ def test_a_graph_is_saved_as_svg_png_and_pdf(open_window, tmp_path):
     assert "kitle" in pypdfium2.PdfDocument(tmp_path / "graph.pdf")[0].get_textpage().get_text_range()
 
 
+def test_identifiers_are_highlighted_until_she_turns_that_off(open_window):
+    app = open_window(plain("Protokol No: 00012345 Dalakta kist var."))
+
+    def number():
+        return app.desk.text.viewport().grab(app.boxes("00012345")[0].toRect()).toImage()
+
+    app.choose("View", "Highlight identifiers")
+    bare = number()
+    app.choose("View", "Highlight identifiers")
+    assert number() != bare
+
+
 def test_markup_in_a_report_stays_text(open_window):
     app = open_window(Report("<b>id</b>", "Kist.", "tr", meta={"type": "<i>BT</i>"}))
     assert (app.desk.title.text(), app.desk.title.textFormat()) == ("<i>BT</i>", Qt.TextFormat.PlainText)

@@ -162,7 +162,7 @@ class DeskCommands(QObject):
         )
         self._actions.toggle("compact", tr("Compact graph"), preferences.compact_graph, desk.set_compact, "Ctrl+G")
         self._actions.toggle(
-            "identifiers", tr("Highlight identifiers"), preferences.show_identifiers, desk.set_identifiers_shown
+            "identifiers", tr("Highlight identifiers"), preferences.show_identifiers, desk.identifiers.set_shown
         )
 
     def _choose_label(self) -> None:

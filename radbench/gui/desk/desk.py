@@ -9,6 +9,7 @@ from radbench.gui.desk.action_bar import ActionBar
 from radbench.gui.desk.arcs import ArcsPanel
 from radbench.gui.desk.commands import DeskCommands
 from radbench.gui.desk.graph_view import GraphView
+from radbench.gui.desk.highlighting import IdentifierMarks
 from radbench.gui.desk.key_button import KeyButton
 from radbench.gui.desk.morphology import Readings, WordsPanel
 from radbench.gui.desk.open_report import Selection
@@ -44,6 +45,7 @@ class Desk(QStackedWidget):
         self.findings, self.relations = FindingsTable(state), RelationsTable(state)
         self.words, self.arcs = WordsPanel(session, actions, readings), ArcsPanel(session, actions, readings)
         self.tag_views: list[QWidget] = [self.text, self.graph, self.findings, self.relations]
+        self.identifiers = IdentifierMarks(session, self.text)
         self.work = QWidget()
         self._waiting: bool | None = None
         self.commands = DeskCommands(self, session, actions)
@@ -101,7 +103,6 @@ class Desk(QStackedWidget):
         self.panels.tabBarClicked.connect(self._enter_panel)
         self._state.opened.connect(self._start_at_open_sentence)
         self._state.changed.connect(self._describe)
-        self._state.changed.connect(self._show_identifiers)
         self._state.changed.connect(self._advise)
         self._session.learner_polled.connect(self._advise)
         self._session.changed.connect(self._hear)
@@ -143,6 +144,8 @@ class Desk(QStackedWidget):
         total = sum(not is_heading(report.text, group.span) for group in self._state.groups)
         left = len(open_spans(report))
         done = tr("{done} of {total} sentences confirmed", done=total - left, total=total) if left else tr("Done")
+        self.finish.primary = not left
+        self.finish.update()
         self.progress.setText(" · ".join(filter(None, (report.id, done, " ".join(report.note.split())))))
 
     def _enter_panel(self, index: int) -> None:
@@ -165,20 +168,12 @@ class Desk(QStackedWidget):
     def zoom_text(self, step: int) -> None:
         preferences = self._session.preferences
         index = min(range(len(_ZOOMS)), key=lambda index: abs(_ZOOMS[index] - preferences.zoom_percent)) + step
-        preferences.zoom_percent = _ZOOMS[min(max(index, 0), len(_ZOOMS) - 1)] if step else 100
+        preferences.change(zoom_percent=_ZOOMS[min(max(index, 0), len(_ZOOMS) - 1)] if step else 100)
         self.text.set_zoom(preferences.zoom_percent / 100)
 
     def set_compact(self, compact: bool) -> None:
-        self._session.preferences.compact_graph = compact
+        self._session.preferences.change(compact_graph=compact)
         self.graph.set_compact(compact)
-
-    def set_identifiers_shown(self, shown: bool) -> None:
-        self._session.preferences.show_identifiers = shown
-        self._show_identifiers()
-
-    def _show_identifiers(self) -> None:
-        shown = self._session.preferences.show_identifiers
-        self.text.show_identifiers(self._state.report.identifiers or () if shown else ())
 
     def _advise(self) -> None:
         """What the empty table and the empty graph say."""

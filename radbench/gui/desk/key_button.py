@@ -20,7 +20,7 @@ class KeyButton(QToolButton):
         self.setDefaultAction(action)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.caption, self._key = caption or action.iconText(), key_text(action)
-        self._colour, self._primary = colour, primary
+        self._colour, self.primary = colour, primary
 
     def _key_width(self) -> float:
         return text_width(self._key, _KEY_SIZE) + 8 if self._key else -5
@@ -39,7 +39,7 @@ class KeyButton(QToolButton):
         fill, edge, ink = colours.paper, colours.line, colours.ink
         if not self.isEnabled():
             ink = colours.faint
-        elif self._primary:
+        elif self.primary:
             fill, edge, ink = colours.accent, colours.accent, colours.on_accent
         elif self._colour:
             fill, edge = mix(colours.paper, self._colour, 0.22), self._colour

@@ -95,7 +95,7 @@ class WordsPanel(QWidget):
         self._fill()
 
     def _show_tags(self, shown: bool) -> None:
-        self._session.preferences.show_tags = shown
+        self._session.preferences.change(show_tags=shown)
         self._fill()
 
     def _wording(self, reading: Reading) -> str:

@@ -41,6 +41,7 @@ class CellsModel(QAbstractTableModel):
         super().__init__()
         self._headings = headings
         self.rows: list[tuple[Cell, ...]] = []
+        self.tinted: list[int] = []
         self._strong = QFont()
         self._strong.setWeight(QFont.Weight.DemiBold)
 
@@ -72,6 +73,8 @@ class CellsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if role not in _ROLES:
             return None
+        if role == _BACKGROUND:
+            return QColor(theme().current) if index.row() in self.tinted else None
         cell = self.rows[index.row()][index.column()]
         if role == _DISPLAY:
             return cell.text
@@ -82,9 +85,10 @@ class CellsModel(QAbstractTableModel):
         return plain_tooltip(cell.text)
 
 
-_DISPLAY, _COLOUR, _FONT, _TIP = _ROLES = (
+_DISPLAY, _COLOUR, _BACKGROUND, _FONT, _TIP = _ROLES = (
     Qt.ItemDataRole.DisplayRole.value,
     Qt.ItemDataRole.ForegroundRole.value,
+    Qt.ItemDataRole.BackgroundRole.value,
     Qt.ItemDataRole.FontRole.value,
     Qt.ItemDataRole.ToolTipRole.value,
 )
@@ -180,8 +184,8 @@ def _finding_cells(finding: Finding) -> tuple[Cell, ...]:
 
 class FindingsTable(CellsTable):
     def __init__(self, state: OpenReport) -> None:
-        columns = [("", 4), (tr("Finding"), 20), (tr("Status"), 13), (tr("Site"), 25), (tr("Side"), 9)]
-        super().__init__([*columns, (tr("Size"), 13), (tr("Details"), 16)], "")
+        columns = [("", 4), (tr("Finding"), 19), (tr("Status"), 12), (tr("Site"), 28), (tr("Side"), 9)]
+        super().__init__([*columns, (tr("Size"), 12), (tr("Details"), 16)], "")
         self.setAccessibleName(tr("Findings"))
         self._state = state
         self._known: dict[str, tuple[Finding, tuple[Cell, ...]]] = {}
@@ -208,10 +212,12 @@ class FindingsTable(CellsTable):
         rows, tag = self._state.findings, self._state.selection.tag
         own = [n for n, row in enumerate(rows) if tag and tag[0] == "phrase" and tag[1] in (row.phrase, *row.repeats)]
         self.mark_row(next(iter(own or (n for n, row in enumerate(rows) if _folds_in(row, tag))), None), scroll)
-        if scroll and not tag:
-            here = next((n for n, row in enumerate(rows) if row.sentence == self._state.group.span), None)
-            if here is not None:
-                self.scrollTo(self.cells.index(here, 0))
+        sentence = self._state.group.span
+        self.cells.tinted = here = [n for n, row in enumerate(rows) if row.sentence == sentence]
+        self.viewport().update()
+        if scroll and here and not tag:
+            self.scrollTo(self.cells.index(here[-1], 0))
+            self.scrollTo(self.cells.index(here[0], 0))
 
     def _select(self, row: int) -> None:
         finding = self._state.findings[row]

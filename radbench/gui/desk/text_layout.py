@@ -51,6 +51,7 @@ class Paragraph:
         shown = _BREAKS.sub(" ", text[self.start : self.end])
         # Qt counts UTF-16 units, in which an emoji is two.
         self._units = list(accumulate((1 + (letter > "\uffff") for letter in shown), initial=0))
+        self._shown = shown
         self.layout = QTextLayout(shown, face.body if is_sentence else face.heading)
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -106,7 +107,12 @@ class Paragraph:
             ]
             # From the right, so that a caption knows how far it may run before the next one.
             for box, phrase, lane, first, last in sorted(pieces, key=lambda piece: -piece[0].left()):
-                words = box.adjusted(-2, 0, 2, 0)
+                # A box stays clear of the comma or bracket that touches it.
+                before, after = (
+                    self._shown[at - self.start : at - self.start + 1] for at in (phrase.start - 1, phrase.end)
+                )
+                tight_left = first and phrase.start > self.start and before.strip()
+                words = box.adjusted(0 if tight_left else -2, 0, 0 if last and after.strip() else 2, 0)
                 room = next_in_lane.get((box.top(), lane), self._right) - words.left() - 3
                 next_in_lane[box.top(), lane] = words.left()
                 caption = QRectF(words.left(), words.bottom() + lane * self._face.lane, room, self._face.lane)

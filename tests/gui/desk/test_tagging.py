@@ -150,6 +150,14 @@ def test_a_typo_is_mended_under_the_tags_and_the_old_text_comes_back(open_window
     assert (app.report.text, app.report.phrases[0].spans) == ("Kracigerde kist", ((11, 15),))
 
 
+def test_mending_a_sentence_leaves_its_line_ends_and_odd_spaces_alone(open_window):
+    app = open_window(plain("Dalakta\u00a0iri\r\nkist var"))
+    app.press("F2", "End")
+    app.type("dır")
+    app.press("Return")
+    assert app.report.text == "Dalakta\u00a0iri\r\nkist vardır"
+
+
 def test_words_and_sentences_split_and_join_with_no_tag_lost(open_window):
     app = open_window(suggested("[1 Dalaktakist|F+] var taş yok."))
 
