@@ -17,7 +17,7 @@ from radbench.gui.widgets import plain_tooltip
 from radbench.gui.workspaces import COMMANDS, WORKSPACES
 from radbench.paths import home
 from radbench.project.project import Project
-from tests.gui.desk.reports import KIDNEY, plain
+from tests.gui.desk.reports import KIDNEY, plain, suggested
 from tests.gui.driving import LEFT, PLAIN, Driver, wait_until
 
 
@@ -175,6 +175,16 @@ def test_a_graph_is_saved_as_svg_png_and_pdf(open_window, tmp_path):
     assert "böbrekte" in {element.text for element in ElementTree.parse(tmp_path / "graph.svg").iter()}
     assert QImage(str(tmp_path / "graph.png")).width() == 1440
     assert "kitle" in pypdfium2.PdfDocument(tmp_path / "graph.pdf")[0].get_textpage().get_text_range()
+
+
+def test_a_saved_graph_masks_identifiers(open_window, tmp_path):
+    app = open_window(suggested("Protokol No: 00012345 olan olguda [1 kist|F+] var."))
+    app.press("Ctrl+Shift+S")
+    app.pick_file(tmp_path / "graph")
+    wait_until((tmp_path / "graph.svg").exists)
+    drawn = (tmp_path / "graph.svg").read_text(encoding="utf-8")
+    assert "olan olguda" in drawn
+    assert "00012345" not in drawn
 
 
 def test_identifiers_are_highlighted_until_she_turns_that_off(open_window):

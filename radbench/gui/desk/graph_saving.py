@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
+from radbench.document.masking import masked
 from radbench.graphs.drawing import SentenceGraph
 from radbench.graphs.shapes import stacked
 from radbench.gui.desk.graph_cards import layout_process
@@ -27,7 +28,8 @@ def save_graph(session: Session) -> None:
 def _start(session: Session, path: Path) -> None:
     state = session.current
     look = graph_look(state.scheme, load_theme("light"), session.preferences.compact_graph)
-    graphs = [SentenceGraph(group, state.report.text, look) for group in state.groups if group.phrases]
+    text = masked(state.report).text  # of the same length, so the tags still fit
+    graphs = [SentenceGraph(group, text, look) for group in state.groups if group.phrases]
     layouts = {sketch: layout_process.submit(sketch) for sketch in {graph.sketch for graph in graphs}}
 
     def write() -> None:

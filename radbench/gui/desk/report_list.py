@@ -108,9 +108,9 @@ class ReportList(QWidget):
             self.status.addItem(tr(title), status)
         for box, name in ((self.status, tr("Status")), (self.kind, tr("Type of examination"))):
             box.setAccessibleName(name)
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.setMinimumContentsLength(4)
             box.activated.connect(self._filter)
+        self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.kind.setMinimumContentsLength(4)
         self.count = plain_label(tone="muted", wrap=True)
         self.table = table = _Table(showGrid=False)
         table.setTabKeyNavigation(False)
