@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import pytest
+
+from radbench.document.markup import from_markup
+from radbench.extraction.assertion import asserted
+
+
+def judged(marked, lang):
+    gold = from_markup(marked, lang=lang)
+    return gold, asserted(replace(gold, phrases=tuple(replace(p, assertion=None) for p in gold.phrases)))
+
+
+TURKISH = [
+    "[1 Dalakta|A] [2 kist|F+] izlendi.",
+    "[1 Kitle|F-], [2 kist|F-] veya [3 taş|F-] saptanmamıştır.",
+    "[1 Sıvı|F-] yok.",
+    "[1 Sıvı|F-] mevcut değildir.",
+    "[1 Kırık|F-] net olarak izlenmedi.",
+    "[1 KIRIK|F-] İZLENMEMEKTEDİR",
+    "[1 kirik|F-] gorulmedi",
+    "[1 Hava|F-] olmamakla birlikte [2 sıvı|F+] vardır.",
+    "[1 Ödem|F+] izlenmiş olup [2 kanama|F-] görülmedi.",
+    "[1 Ödem|F+] görülmüş, [2 kanama|F-] görülmemiştir.",
+    "[1 Septa|F-] içermeyen [2 kist|F+] izlendi.",
+    "[1 Kistte|F+] [2 kanama|F-] saptanmadı.",
+    "[1 Kist|F+] dışında [2 patoloji|F-] saptanmadı.",
+    "[1 Apse|F-] ile uyumlu olabilecek [2 görünüm|F-] izlenmedi.",
+    "[1 Apse|F?] ile uyumlu olabilecek [2 görünüm|F+] izlendi.",
+    "[1 Tümör|F?] ekarte edilemez.",
+    "[1 Tümör|F?] dışlanamamıştır.",
+    "[1 Dansite|F+] izlendi ([2 çamur|F?]?).",
+    "[1 Bulantı|F+], [2 ileus|F?]?",
+    "[1 Bütünlüğü|A] [2 korunmamıştır|F+].",
+    "Ne [1 taş|F-] ne de [2 kum|F-] görüldü.",
+]
+ENGLISH = [
+    "No [1 mass|F-], [2 cyst|F-] or [3 stone|F-].",
+    "No [1 mass|F-], but there is a [2 cyst|F+].",
+    "The [1 fracture|F-] is no longer seen.",
+    "No change in the [1 nodule|F+].",
+    "The [1 opacity|F+] may represent [2 scar|F?].",
+    "A [1 tear|F?] is not excluded.",
+    "No findings to suggest [1 abscess|F-].",
+    "She denies [1 cough|F-] and has had [2 fever|F+].",
+    "[1 Scar|F?] versus [2 atelectasis|F?].",
+]
+
+
+@pytest.mark.parametrize(("marked", "lang"), [(s, "tr") for s in TURKISH] + [(s, "en") for s in ENGLISH])
+def test_assertions(marked, lang):
+    gold, found = judged(marked, lang)
+    assert [phrase.assertion for phrase in found.phrases] == [phrase.assertion for phrase in gold.phrases]
+
+
+def test_the_cue_is_kept():
+    _, found = judged("[1 Taş|F-] saptanmadı.", "tr")
+    assert found.text[slice(*found.phrases[0].cue)] == "saptanmadı"
+
+
+def test_a_given_assertion_stays():
+    report = from_markup("[1 Taş|F+] saptanmadı.", lang="tr")
+    assert asserted(report) == report
+
+
+@pytest.mark.parametrize(
+    ("marked", "lang", "attributes"),
+    [
+        ("[1 Lenfoma|F+] öyküsü mevcut.", "tr", {"history": "yes"}),
+        ("[1 Nodül|F+] stabildir.", "tr", {"change": "stable"}),
+        ("Yeni gelişen [1 sıvı|F+] izlendi.", "tr", {"change": "new"}),
+        ("[1 Kitle|F+] büyümüştür.", "tr", {"change": "larger"}),
+        ("[1 Sıvı|F+] gerilemiştir.", "tr", {"change": "smaller"}),
+        ("[1 Sıvı|F-] tamamen gerilemiştir.", "tr", {"change": "resolved"}),
+        ("History of [1 lymphoma|F+].", "en", {"history": "yes"}),
+        ("The [1 effusion|F-] has resolved.", "en", {"change": "resolved"}),
+        ("The [1 effusion|F+] has nearly resolved.", "en", {"change": "smaller"}),
+        ("No new [1 nodule|F-].", "en", None),
+    ],
+)
+def test_history_and_change(marked, lang, attributes):
+    gold, found = judged(marked, lang)
+    assert (found.phrases[0].assertion, found.phrases[0].attributes) == (gold.phrases[0].assertion, attributes)

@@ -1,0 +1,51 @@
+import pytest
+
+from radbench.document.markup import from_markup
+from radbench.extraction.findings import findings
+from radbench.extraction.sizes import millimetres
+
+
+def test_relations_fold_into_one_row():
+    marked = "[1 Sağ|P] [2 over|A] [3 üst|P] [4 kutbunda|A] [5 2,5x1 cm|M] [6 boyutlu|D] [7 septalı|Q] [8 kist|F+] var."
+    [row] = findings(from_markup(marked, "pos 1>2; mod 2>4; pos 3>4; loc 4>8; meas 5,6>8; mod 7>8", "tr"))
+    assert (row.text, row.assertion, row.sites, row.side) == ("kist", "present", ("Sağ over üst kutbunda",), "right")
+    assert (row.size_mm, row.qualifiers, row.section, len(row.relations)) == ((25, 10), ("septalı",), "findings", 6)
+
+
+def test_an_abnormal_predicate_lies_in_its_subject():
+    [row] = findings(from_markup("The [1 left|P] [2 hilum|A] is [3 enlarged|F+].", "pos 1>2; mod 3>2", "en"))
+    assert (row.sites, row.side) == (("left hilum",), "left")
+
+
+def test_a_diagnosis_lies_where_its_evidence_lies():
+    marked = "[1 Her iki|P] [2 sinüste|A] [3 polip|F+] ile uyumlu [4 görünüm|F+] izlendi."
+    rows = findings(from_markup(marked, "pos 1>2; loc 2>4; sug 4>3", "tr"))
+    assert [(row.text, row.side) for row in rows] == [("polip", "bilateral"), ("görünüm", "bilateral")]
+
+
+@pytest.mark.parametrize(("side", "count"), [("Sol", 1), ("Sağ", 2)])
+def test_the_conclusion_repeats_a_finding_only_on_the_same_side(side, count):
+    marked = f"BULGULAR: [1 Sol|P] [2 üreterde|A] [3 4 mm|M] [4 taş|F+] var. SONUÇ: [5 {side}|P] [6 üreterde|A] [7 taşlar|F+]."
+    rows = findings(from_markup(marked, "pos 1>2; loc 2>4; meas 3>4; pos 5>6; loc 6>7", "tr"))
+    assert len(rows) == count
+    assert rows[0].size_mm == (4,)
+
+
+@pytest.mark.parametrize(
+    ("amount", "sizes"),
+    [
+        ("12 mm", (12,)),
+        ("1,5-2 cm'ye", (20,)),
+        ("6x4.5 mm", (6, 4.5)),
+        ("3x2,5cm", (30, 25)),
+        ("2 cm x 8 mm", (20, 8)),
+        ("1.2 by 3 centimeters", (12, 30)),
+        ("8 mmlik", (8,)),
+        ("%70", ()),
+        ("45 HU", ()),
+        ("30 cm3", ()),
+        ("120 cm/sn", ()),
+    ],
+)
+def test_sizes(amount, sizes):
+    assert millimetres(amount) == sizes
