@@ -82,7 +82,10 @@ class ActionBar(QWidget):
             return [button(f"label {label.name}", term(label.name), label.colour) for label in state.scheme.labels[:12]]
         if state.group.span in Confirmed(state.report, "relations"):
             return [button("reopen"), self._hint(tr("This sentence is confirmed, and the model learns from it."))]
-        return [button("confirm", primary=True), self._hint(tr("Dashed tags are suggestions. Click one to change it."))]
+        hint = tr("To tag a phrase, select its words.")
+        if any(phrase.suggested for phrase in state.group.phrases):
+            hint = tr("Dashed tags are suggestions. Click one to change it.")
+        return [button("confirm", primary=True), self._hint(hint)]
 
     def _arrange(self) -> None:
         """Buttons that do not fit are left out; the menu has them all."""

@@ -10,12 +10,13 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QP
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from radbench.document import Identifier, Span
+from radbench.document.edits.common import trimmed
 from radbench.gui.desk.describe import describe_phrase
 from radbench.gui.desk.open_report import OpenReport
 from radbench.gui.desk.snapshots import Snapshots
 from radbench.gui.desk.text_layout import GUTTER, Mark, Page, Typeface
 from radbench.gui.desk.text_paint import ParagraphPainter
-from radbench.gui.desk.words import trimmed, word_at
+from radbench.gui.desk.words import word_at
 from radbench.gui.figures import pen
 from radbench.gui.theme import theme
 from radbench.gui.translation import term, tr
@@ -206,7 +207,7 @@ class TextView(QAbstractScrollArea):
                 offset = word[1]
         start, end = edge.mark.phrase.start, edge.mark.phrase.end
         span = (min(offset, end - 1), end) if edge.kind == "start" else (start, max(offset, start + 1))
-        return trimmed(self._state.report.text, *span)
+        return trimmed(self._state.report.text, span)
 
     def _select_between(self, first: QPointF, second: QPointF, letters: bool) -> None:
         start, end = sorted((self._offset(first, letters), self._offset(second, letters)))
@@ -215,7 +216,7 @@ class TextView(QAbstractScrollArea):
                 (word_at(self._state, start) or (start, start))[0],
                 (word_at(self._state, end) or (end, end))[1],
             )
-        self._state.select_span(*trimmed(self._state.report.text, start, end))
+        self._state.select_span(*trimmed(self._state.report.text, (start, end)))
 
     def _select_at(self, point: QPointF, target: _Target) -> None:
         offset = self._offset(point)

@@ -19,13 +19,6 @@ def word_at(state: OpenReport, offset: int) -> Span | None:
     return next((span for span in _spans_near(state, offset) if span[0] <= offset < span[1]), None)
 
 
-def trimmed(text: str, start: int, end: int) -> Span:
-    """The stretch without the white space at its ends."""
-    words = text[start:end]
-    start += len(words) - len(words.lstrip())
-    return start, start + len(words.strip())
-
-
 def step_word(state: OpenReport, step: int) -> None:
     start, end = state.selection.span
     spans = _spans_near(state, start)

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QPoint
 
 from radbench.document import Report, Sentence, Token
@@ -47,6 +48,19 @@ def test_readings_are_picked_by_key_and_by_mouse(open_window):
     app.press("Return", "M")
     assert app.project.setting("roots") == {"tr": ["distandü"]}
     assert app.desk.text.hasFocus()
+
+
+@pytest.mark.slow
+def test_an_added_root_becomes_the_word_s_reading(open_window):
+    app = open_window(plain("Zorbalarda kist var."), learning=True)
+    choices = app.desk.words.choices
+    app.press("M")
+    wait_until(lambda: choices.cells.rows)
+    assert not choices.cells.rows[0][1].text.startswith("zorbalar ·")
+    app.press("A", "Ctrl+A")
+    app.type("zorbalar")
+    app.press("Return")
+    wait_until(lambda: choices.cells.rows[0][1].text == "zorbalar · in", 60)
 
 
 def test_arcs_by_keyboard_alone(open_window):
