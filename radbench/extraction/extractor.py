@@ -188,8 +188,7 @@ class Extractor:
 
     def _add_ruled_relations(self, drafts: list[Draft], knowledge: Knowledge) -> None:
         wanting, learner = [draft for draft in drafts if draft.wants_relations], self._learner(knowledge)
-        parse = getattr(learner, "needs_parse", self.method == "svm" and learner.settings.needs_parse)
-        reports = self._analysed((draft.result() for draft in wanting), parse)
+        reports = self._analysed((draft.result() for draft in wanting), learner.needs_parse)
         for draft, predicted in zip(wanting, learner.predict_many(reports), strict=True):
             draft.adopt(predicted)
             for line in draft.lines if not self._tags_phrases else ():
@@ -214,7 +213,7 @@ class Extractor:
                     link = Link(relation.type, tuple((role, places[name]) for role, name in relation.args.items()))
                     return knowledge.scorer.explain(line.passage, link, knowledge.pack)
             return []
-        [report] = self._analysed([report], parse=self.method != "templates" and self.settings.needs_parse)
+        [report] = self._analysed([report], self._learner(knowledge).needs_parse)
         if self.method == "svm":
             return knowledge.svm.explain(report, relation)
         predicted = self._learner(knowledge).predict(report)

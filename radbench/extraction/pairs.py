@@ -22,29 +22,55 @@ _UNIT_TEMPLATES = (
     *_WORD_COLUMNS,
     *("label", "label size", "label form", "label case", "label term", "opening", "label opening_pos"),
 )
-_STOPS = {"commas": (",",), "joins": ("CCONJ",), "brackets": ("(", ")"), "breaks": (";", ":")}
-_STOPS |= {"verbs": ("VERB", "VERBFin", "AUX", "AUXFin"), "converbs": ("VERBConv", "AUXConv")}
-_STOPS |= {"participles": ("VERBPart", "VERBGer"), "adpositions": ("ADP",)}  # type: ignore[dict-item]
+_STOPS = {
+    "commas": (",",),
+    "joins": ("CCONJ",),
+    "brackets": ("(", ")"),
+    "breaks": (";", ":"),
+    "verbs": ("VERB", "VERBFin", "AUX", "AUXFin"),
+    "converbs": ("VERBConv", "AUXConv"),
+    "participles": ("VERBPart", "VERBGer"),
+    "adpositions": ("ADP",),
+}
 
-# Every template is also combined with the labels of both phrases.
-TEMPLATES = (
-    *("", "phrases_apart", "words_apart", "overlap", "path", "path left.form right.form", "path right.next"),
-    *("path left.previous", "path left.case right.case", "label_path", "label_path left.case right.case", "word_path"),
-    *("left.term", "right.term", "left.term right.term", "left.opening", "right.opening", "left.form right.form"),
-    *("left.form phrases_apart", "right.form phrases_apart", "left.term right_rivals", "right.term right_rivals"),
-    *("left.end3 right_rivals", "right.end3 right_rivals", "left.form left.next", "right.form right.next"),
-    *("left.next right.previous", "left.next_word right_rivals", "right.next_word right_rivals"),
-    *("right.previous_word right_rivals", "left.previous_word right_rivals", "right.previous_word left_rivals"),
-    *("right.next right.after_next right_rivals", "left.next left.after_next right_rivals"),
-    *("left.case right.case left_rivals right_rivals", "left.case right.case left_twin right_twin"),
-    *("left.case right.case commas joins right_rivals", "verbs converbs breaks brackets"),
-    *("participles right_rivals left.case", "adpositions right_rivals left_rivals", "verbs converbs left_twin"),
-    *("left_twin left.case after_left_rival", "right_rivals right.case after_right_rival"),
-    *("right_rivals before_right_rival right.previous", "left_rivals right_rivals commas joins"),
-    *("after_right_rival right_rival_form right.form", "left_rival_form left.form after_left_rival left_rivals"),
-    *("first_gap_word right_rivals", "last_gap_word right_rivals", "first_gap_word last_gap_word"),
-    *("right.is_last left.is_first right_rivals", "left.depth right.depth brackets", "others_between left.case"),
-)
+# The features of a pair, under the reason that a user is shown for them. Each is also combined with both labels.
+REASONS = {
+    "the labels and order of the phrases": ("", "overlap"),
+    "how near the phrases are": ("phrases_apart", "words_apart", "left.form phrases_apart", "right.form phrases_apart"),
+    "the words of the phrases": (
+        *("left.term", "right.term", "left.term right.term", "left.opening", "right.opening"),
+        *("left.term right_rivals", "right.term right_rivals"),
+    ),
+    "the endings of the phrases": (
+        *("left.form right.form", "left.end3 right_rivals", "right.end3 right_rivals"),
+        *("left.case right.case left_rivals right_rivals", "left.case right.case left_twin right_twin"),
+    ),
+    "what stands between the phrases": (
+        *("path", "path left.form right.form", "path right.next", "path left.previous", "path left.case right.case"),
+        *("label_path", "label_path left.case right.case", "word_path", "others_between left.case"),
+        *("first_gap_word right_rivals", "last_gap_word right_rivals", "first_gap_word last_gap_word"),
+    ),
+    "what stands around the phrases": (
+        *("left.form left.next", "right.form right.next", "left.next right.previous"),
+        *("left.next_word right_rivals", "right.next_word right_rivals", "right.previous_word right_rivals"),
+        *("left.previous_word right_rivals", "right.previous_word left_rivals"),
+        *("right.next right.after_next right_rivals", "left.next left.after_next right_rivals"),
+    ),
+    "commas and conjunctions": (
+        "left.case right.case commas joins right_rivals",
+        "left_rivals right_rivals commas joins",
+    ),
+    "clauses and brackets": (
+        *("verbs converbs breaks brackets", "participles right_rivals left.case", "verbs converbs left_twin"),
+        *("adpositions right_rivals left_rivals", "left.depth right.depth brackets"),
+    ),
+    "other phrases that could take the same role": (
+        *("left_twin left.case after_left_rival", "right_rivals right.case after_right_rival"),
+        *("right_rivals before_right_rival right.previous", "after_right_rival right_rival_form right.form"),
+        *("left_rival_form left.form after_left_rival left_rivals", "right.is_last left.is_first right_rivals"),
+    ),
+}
+_TEMPLATES = [f"labels {template}" for templates in REASONS.values() for template in templates]
 
 
 class Pairs:
@@ -76,7 +102,7 @@ class Pairs:
 
     def pair_features(self) -> Keys:
         labels = mixed(0, (self.units["label"][self.left], self.units["label"][self.right]))
-        return features([f"labels {template}" for template in TEMPLATES], self._columns() | {"labels": labels})
+        return features(_TEMPLATES, self._columns() | {"labels": labels})
 
     def _columns(self) -> dict[str, Hashes]:
         left, right, units, is_phrase = self.left, self.right, self.units, self.mention >= 0

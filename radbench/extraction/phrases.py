@@ -40,7 +40,8 @@ _CONTEXT = (
     *("form-1 form", "form form+1", "pos-1 form pos+1", "form form+1 pos+2", "pos-2 form-1 form"),
     *("end2 end2+1", "end2-1 end2", "start4 start4+1", "start4-1 start4", "shape shape+1", "shape-1 shape"),
 )
-H = dict(wr=0.1, er=0.1, r=0.004, wd=0.3, ed=0.25, d=0.3, ep=20, mix=0.5, sp=0.1, least=1, damp=1e-2, prune=0.05)
+_RATE, _TABLE_RATE = 0.004, 0.1
+_DROPOUT, _OWN_DROPOUT, _CONTEXT_DROPOUT = 0.3, 0.25, 0.3
 
 
 class PhraseTagger(Network):
@@ -67,28 +68,28 @@ class PhraseTagger(Network):
         examples = [*passages, *rehearsal]
         words = Words([passage.words for passage in examples], pack, self.cased)
         context, own = _context_features(words), _own_features(words)[:, words.types]
-        self.linear.grow(context, H["least"] if len(passages) > 2000 else 1, 0, self._random)
-        self.embedding.grow(own, 2, 0 if goes_on else H["sp"], self._random)
+        self.linear.grow(context, 1, 0, self._random)
+        self.embedding.grow(own, 2, 0 if goes_on else 0.1, self._random)
         context_rows, own_rows = self.linear.rows(context), self.embedding.rows(own)
         tags = np.concatenate([self._tags(passage) for passage in examples])
         # The rehearsed sentences say nothing about labels that came later.
         is_rehearsed = np.repeat(np.arange(len(examples)) >= len(passages), words.sizes)
         unjudged = is_rehearsed[:, None] & (np.arange(len(self.transitions.value)) >= known)
-        epochs = 5 if goes_on else max(H["ep"], min(40, 8000 // len(examples)))
+        epochs = 5 if goes_on else max(20, min(40, 8000 // len(examples)))
         for batch, done in lessons(words.sizes, epochs, min(32, 4 + len(examples) // 50), self._random):
             progress(done, "Learning phrases")
             places = ranges(words.starts[batch], words.sizes[batch])
             lesson = (context_rows[:, places], own_rows[:, places], tags[places], unjudged[places], words.sizes[batch])
             self._learn(*lesson, pace=min(1, 2 * (1 - done)) * (0.4 if goes_on else 1))
-        self.linear.prune(H["prune"])
+        self.linear.prune(0.05)
         return self
 
     def _learn(self, context: Ints, own: Ints, tags: Ints, unjudged: Any, sizes: Ints, pace: float) -> None:
         """Each half learns to do the job alone: trained as a sum, the linear one would leave the other idle."""
         random, count = self._random, len(tags)
-        context = context * (random.random(context.shape) > H["wd"])
-        own = own * (random.random(own.shape) > H["ed"])
-        word_mask, state_mask = kept((count, _WIDTH), H["d"], random), kept((count, 2 * _MEMORY), H["d"], random)
+        context = context * (random.random(context.shape) > _CONTEXT_DROPOUT)
+        own = own * (random.random(own.shape) > _OWN_DROPOUT)
+        word_mask, state_mask = kept((count, _WIDTH), _DROPOUT, random), kept((count, 2 * _MEMORY), _DROPOUT, random)
         reading = self.reader(self.embedding(own) * word_mask, Packing(sizes))
         states = reading.output * state_mask
         halves = np.stack([self.linear(context), states @ self.output.value]) + np.float32(_FORBIDDEN) * unjudged
@@ -100,10 +101,10 @@ class PhraseTagger(Network):
         packed_tags = both_tags[packing.forwards]
         np.subtract.at(moves, (packed_tags[packing.previous], packed_tags[packing.later]), 1)
         self.transitions.learn(moves, 0.01 * pace)
-        self.linear.learn(context, errors[:count], H["wr"] * pace, H["damp"])
-        to_words = reading.learn((errors[count:] @ self.output.value.T) * state_mask, H["r"] * pace)
-        self.output.learn(states.T @ errors[count:], 2 * H["r"] * pace)
-        self.embedding.learn(own, to_words * word_mask, H["er"] * pace)
+        self.linear.learn(context, errors[:count], _TABLE_RATE * pace, damping=0.01)
+        to_words = reading.learn((errors[count:] @ self.output.value.T) * state_mask, _RATE * pace)
+        self.output.learn(states.T @ errors[count:], 2 * _RATE * pace)
+        self.embedding.learn(own, to_words * word_mask, _TABLE_RATE * pace)
 
     def predict(self, passages: Sequence[Passage], pack: LanguagePack) -> list[tuple[Mention, ...]]:
         """The phrases of each passage. Those that it already has are kept, and given a label if they lack one."""
@@ -112,7 +113,7 @@ class PhraseTagger(Network):
         words = Words([passage.words for passage in passages], pack, self.cased)
         packing = Packing(words.sizes)
         linear, deep = self._halves(words, packing)
-        scores = self._with_edges(linear * np.float32(H["mix"]) + deep * np.float32(1 - H["mix"]), words.sizes)
+        scores = self._with_edges((linear + deep) / 2, words.sizes)
         for start, passage in zip(words.starts.tolist(), passages, strict=True):
             if passage.mentions:
                 self._pin(scores[start : start + len(passage.words)], passage.mentions)

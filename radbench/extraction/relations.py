@@ -3,7 +3,6 @@
 A relation of any number of roles is scored as ties from one of its phrases, the pivot, to each of the others.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
@@ -15,31 +14,19 @@ from numpy.typing import NDArray
 from radbench.extraction.network.layers import Floats, Ints, Network, Table, Weights, kept, lessons, ranges, widened
 from radbench.extraction.network.packing import Packing
 from radbench.extraction.network.reader import Reader
-from radbench.extraction.pairs import TEMPLATES, Pairs
-from radbench.extraction.passages import Link, Passage
+from radbench.extraction.pairs import REASONS, Pairs
+from radbench.extraction.passages import Link, Mention, Passage
 from radbench.extraction.words import hashed
 from radbench.language.pack import LanguagePack
 from radbench.progress import Progress, silent
 
 _WIDTH, _MEMORY, _HIDDEN = 48, 64, 64
 _MOST_PER_PIVOT = 50
-H = dict(
-    wr=0.1,
-    er=0.05,
-    fr=0.03,
-    r=0.004,
-    wd=0.2,
-    fd=0.3,
-    ed=0.2,
-    d=0.2,
-    ep=15,
-    mix=0.35,
-    sp=0.1,
-    th=0.45,
-    damp=1e-2,
-    prune=0.05,
-    pw=0.0,
-)
+_LINEAR_SHARE = 0.35
+_RATE, _LINEAR_RATE, _EMBEDDING_RATE, _PAIR_RATE = 0.004, 0.1, 0.05, 0.03
+_DROPOUT, _PAIR_DROPOUT = 0.2, 0.3
+_REASONS = list(REASONS)
+_REASON_STARTS = np.cumsum([0, *map(len, REASONS.values())])[:-1]
 
 
 class Shape(NamedTuple):
@@ -103,12 +90,12 @@ class RelationScorer(Network):
         of_units, of_pairs = pairs.unit_features(), pairs.pair_features()
         self.linear.grow(of_pairs, 2 if len(own) > 1000 else 1, 0, self._random)
         self.pair_embedding.grow(of_pairs, 8, 0 if known else 0.02, self._random)
-        self.embedding.grow(of_units, 3, 0 if known else H["sp"], self._random)
+        self.embedding.grow(of_units, 3, 0 if known else 0.1, self._random)
         unit_rows = self.embedding.rows(of_units)
         linear_rows, pair_rows = self.linear.rows(of_pairs), self.pair_embedding.rows(of_pairs)
         pair_counts = np.bincount(owner, minlength=len(examples))
         pair_starts = np.cumsum(pair_counts) - pair_counts
-        epochs = 5 if known else max(H["ep"], min(30, 6000 // len(examples)))
+        epochs = 5 if known else max(15, min(30, 6000 // len(examples)))
         for batch, done in lessons(pairs.sizes, epochs, min(32, 4 + len(examples) // 50), self._random):
             progress(done, "Learning relations")
             sizes, chosen = pairs.sizes[batch], ranges(pair_starts[batch], pair_counts[batch])
@@ -119,7 +106,7 @@ class RelationScorer(Network):
                 self._learn_linear(linear_rows[:, chosen], truth[chosen], allowed[chosen], pace)
                 rows = (unit_rows[:, ranges(pairs.starts[batch], sizes)], pair_rows[:, chosen])
                 self._learn_network(*rows, sizes, ends, truth[chosen], allowed[chosen], pace)
-        self.linear.prune(H["prune"])
+        self.linear.prune(0.05)
         return self
 
     def _add_ties(self, number: int, passage: Passage) -> Iterator[tuple[int, int, int, int]]:
@@ -138,30 +125,30 @@ class RelationScorer(Network):
                 yield number, left, right, self.ties.index(tie)
 
     def _learn_linear(self, rows: Ints, truth: Floats, allowed: NDArray[np.bool_], pace: float) -> None:
-        rows = rows * (self._random.random(rows.shape) > H["wd"])
-        self.linear.learn(rows, (_sigmoid(self.linear(rows)) - truth) * allowed, H["wr"] * pace, H["damp"])
+        rows = rows * (self._random.random(rows.shape) > _DROPOUT)
+        self.linear.learn(rows, (_sigmoid(self.linear(rows)) - truth) * allowed, _LINEAR_RATE * pace, damping=0.01)
 
     def _learn_network(
         self, units: Ints, pairs: Ints, sizes: Ints, ends: Ints, truth: Floats, allowed: NDArray[np.bool_], pace: float
     ) -> None:
         random, count = self._random, units.shape[1]
-        units = units * (random.random(units.shape) > H["ed"])
-        pairs = pairs * (random.random(pairs.shape) > H["fd"])
-        word_mask, state_mask = kept((count, _WIDTH), H["d"], random), kept((count, 2 * _MEMORY), H["d"], random)
+        units = units * (random.random(units.shape) > _DROPOUT)
+        pairs = pairs * (random.random(pairs.shape) > _PAIR_DROPOUT)
+        word_mask, state_mask = kept((count, _WIDTH), _DROPOUT, random), kept((count, 2 * _MEMORY), _DROPOUT, random)
         reading = self.reader(self.embedding(units) * word_mask, Packing(sizes))
         states = reading.output * state_mask
         sides = states @ self.sides.value
-        summed = sides[0, ends[0]] + sides[1, ends[1]] + self.pair_embedding(pairs) / np.float32(1 - H["fd"])
-        active = kept(summed.shape, H["d"], random) * (summed > 0)
+        summed = sides[0, ends[0]] + sides[1, ends[1]] + self.pair_embedding(pairs) / np.float32(1 - _PAIR_DROPOUT)
+        active = kept(summed.shape, _DROPOUT, random) * (summed > 0)
         hidden = summed * active
         errors = (_sigmoid(hidden @ self.output.value) - truth) * allowed
         to_summed = (errors @ self.output.value.T) * active
         to_sides = (ends[:, None, :] == np.arange(count)[:, None]).astype(np.float32) @ to_summed
         to_states = (to_sides @ self.sides.value.transpose(0, 2, 1)).sum(axis=0) * state_mask
-        self.output.learn(hidden.T @ errors, 2 * H["r"] * pace)
-        self.sides.learn(states.T @ to_sides, H["r"] * pace)
-        self.pair_embedding.learn(pairs, to_summed, H["fr"] * pace)
-        self.embedding.learn(units, reading.learn(to_states, H["r"] * pace) * word_mask, H["er"] * pace)
+        self.output.learn(hidden.T @ errors, 2 * _RATE * pace)
+        self.sides.learn(states.T @ to_sides, _RATE * pace)
+        self.pair_embedding.learn(pairs, to_summed, _PAIR_RATE * pace)
+        self.embedding.learn(units, reading.learn(to_states, _RATE * pace) * word_mask, _EMBEDDING_RATE * pace)
 
     def predict(self, passages: Sequence[Passage], pack: LanguagePack) -> list[tuple[Link, ...]]:
         """The relations among the mentions of each passage."""
@@ -172,8 +159,8 @@ class RelationScorer(Network):
         pairs, allowed = self._candidates([passages[number] for number in numbers], pack)
         scoring = _Scoring(self, pairs)
         probabilities = _sigmoid(scoring.total) * allowed
-        rows, classes = np.nonzero(probabilities > H["th"])
-        reasons = scoring.feature_weights(rows, classes).argmax(axis=0)
+        rows, classes = np.nonzero(probabilities > 0.5)
+        reasons = scoring.reason_weights(rows, classes).argmax(axis=0)
         left, right = pairs.left[rows], pairs.right[rows]
         columns = (
             pairs.passage[left],
@@ -188,11 +175,12 @@ class RelationScorer(Network):
             pivot, other = (first, second) if pivot_is_left else (second, first)
             fillers[numbers[passage], kind, pivot][role].append(_Filler(score, other, (_REASONS[best],)))
         for (number, kind, pivot), roles in fillers.items():
-            links[number] += tuple(islice(_assembled(kind, self.shapes[kind], pivot, roles), _MOST_PER_PIVOT))
+            found = _assembled(kind, self.shapes[kind], pivot, roles, passages[number].mentions)
+            links[number] += tuple(islice(found, _MOST_PER_PIVOT))
         return links
 
     def explain(self, passage: Passage, link: Link, pack: LanguagePack) -> list[tuple[str, float]]:
-        """What each feature adds to the log-odds of a relation, weightiest first."""
+        """What each reason adds to the log-odds of a relation, weightiest first."""
         shape, args = self.shapes.get(link.type), dict(link.args)
         if shape is None or shape.pivot not in args or len(passage.mentions) < 2:
             return []
@@ -203,7 +191,7 @@ class RelationScorer(Network):
             if tie.type == link.type and tie.role in args:
                 left, right = (pivot, args[tie.role]) if tie.pivot_is_left else (args[tie.role], pivot)
                 for row in np.flatnonzero((pairs.mention[pairs.left] == left) & (pairs.mention[pairs.right] == right)):
-                    parts = scoring.feature_weights(np.array([row]), np.array([index]))[:, 0].tolist()
+                    parts = scoring.reason_weights(np.array([row]), np.array([index]))[:, 0].tolist()
                     weights.update(dict(zip(_REASONS, parts, strict=True)))
                     weights.update({"the sentence as a whole": scoring.total[row, index].item() - sum(parts)})
         return sorted(((name, weight) for name, weight in weights.items() if weight), key=lambda item: -abs(item[1]))
@@ -245,9 +233,6 @@ class RelationScorer(Network):
         return scorer
 
 
-_REASONS = [re.sub("[._]", " ", " + ".join(template.split())) or "labels" for template in TEMPLATES]
-
-
 class _Scoring:
     """The log-odds of every tie for every pair."""
 
@@ -261,10 +246,13 @@ class _Scoring:
             scorer.pair_embedding(scorer.pair_embedding.rows(of_pairs)) + sides[0, pairs.left] + sides[1, pairs.right]
         )
         self.linear, self.deep = scorer.linear(self._rows), np.maximum(summed, 0) @ scorer.output.value
-        self.total = np.float32(H["mix"]) * self.linear + np.float32(1 - H["mix"]) * self.deep
+        self.total = np.float32(_LINEAR_SHARE) * self.linear + np.float32(1 - _LINEAR_SHARE) * self.deep
 
-    def feature_weights(self, rows: Ints, ties: Ints) -> Floats:
-        return np.float32(H["mix"]) * self._scorer.linear.values[self._rows[:, rows], ties]
+    def reason_weights(self, rows: Ints, ties: Ints) -> Floats:
+        """What the linear half adds for each reason."""
+        weights = self._scorer.linear.values[self._rows[:, rows], ties]
+        sums: Floats = np.float32(_LINEAR_SHARE) * np.add.reduceat(weights, _REASON_STARTS, axis=0)
+        return sums
 
 
 class _Filler(NamedTuple):
@@ -273,7 +261,9 @@ class _Filler(NamedTuple):
     evidence: tuple[str, ...]
 
 
-def _assembled(kind: str, shape: Shape, pivot: int, roles: Mapping[str, list[_Filler]]) -> Iterator[Link]:
+def _assembled(
+    kind: str, shape: Shape, pivot: int, roles: Mapping[str, list[_Filler]], mentions: Sequence[Mention]
+) -> Iterator[Link]:
     """One relation for each way to fill the required roles; an optional role takes its best filler."""
     required = [role for role in shape.roles if role != shape.pivot and role not in shape.optional]
     extras = {role: max(roles[role]) for role in shape.optional if role in roles}
@@ -283,7 +273,9 @@ def _assembled(kind: str, shape: Shape, pivot: int, roles: Mapping[str, list[_Fi
         if len(set(places.values())) == len(places):
             weakest = min(filled.values())
             args = tuple((role, places[role]) for role in shape.roles if role in places)
-            yield Link(kind, args, weakest.score, weakest.evidence)
+            # A relation is right only if its phrases are, so its probability includes theirs.
+            score = weakest.score * min([mentions[place].score for place in places.values()])
+            yield Link(kind, args, score, weakest.evidence)
 
 
 def _shapes(passages: Sequence[Passage]) -> dict[str, Shape]:

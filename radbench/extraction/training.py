@@ -81,10 +81,18 @@ class Training:
 
         if not self._with_relations:
             return {}
-        reports = [*self._with_relations, *self._rehearsal()]
-        examples = analysed(reports, parse=settings.needs_parse, packs={self._lang: self._pack})
-        learner = CoveringLearner(settings, self._seed) if name == "rules" else StructureSvm(settings, self._seed)
-        return files_of(learner.fit(examples, progress), name)
+        kind = CoveringLearner if name == "rules" else StructureSvm
+        own, rehearsal = (
+            list(analysed(reports, parse=settings.needs_parse, packs={self._lang: self._pack}))
+            for reports in (self._with_relations, self._rehearsal())
+        )
+        # The corpus was never read for a type that the user has added, so it is no evidence against one.
+        types = {relation.type for report in own for relation in report.relations or ()}
+        added = types - self._base.scorer.shapes.keys() if self._base else set()
+        learner = kind(settings, self._seed).fit(_only(types - added, own) + rehearsal, progress)
+        if added:
+            learner.extend(kind(settings, self._seed).fit(_only(added, own)))  # type: ignore[arg-type]
+        return files_of(learner, name)
 
     def _labelled(self, reports: Sequence[Report]) -> list[Passage]:
         """The passages, where phrases that were tagged without a label get the built-in tagger's."""
@@ -107,6 +115,10 @@ class Training:
         if usable < given:
             problem = "cross sentences or have a single role, and were not learned from"
             warnings.warn(f"{given - usable} of {given} relations {problem}", RadbenchWarning, stacklevel=2)
+
+
+def _only(types: set[str], reports: list[Report]) -> list[Report]:
+    return [replace(r, relations=tuple(link for link in r.relations or () if link.type in types)) for r in reports]
 
 
 @cache

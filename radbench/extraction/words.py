@@ -11,7 +11,7 @@ import numpy as np
 from radbench.extraction.network.layers import Hashes, Ints, Keys
 from radbench.language.analysis import Inflection
 from radbench.language.pack import LanguagePack
-from radbench.text.folding import fold, lower
+from radbench.text.folding import fold
 
 _DIGITS = re.compile(r"\d+")
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -46,7 +46,7 @@ def hashed(text: str) -> int:
 def profile(word: str, pack: LanguagePack, cased: bool = False) -> Profile:
     """Unless `cased`, capitals and Turkish letters make no difference: hospitals are not consistent in them."""
     plain = fold(word) or word
-    best, *others = pack.candidates(plain if FOLD else lower(word, pack.lang))
+    best, *others = pack.candidates(plain)
     term, written = _DIGITS.sub("0", pack.term_key(plain)), _DIGITS.sub("0", plain)
 
     pos, case, form = (written, "", written) if best.upos == "PUNCT" else _grammar(best.inflection)
@@ -62,9 +62,6 @@ def profile(word: str, pack: LanguagePack, cased: bool = False) -> Profile:
         *(written[-1:], written[-2:], written[-3:], written[-4:], written[-5:]),
         *(term[-2:], term[-4:], written.rpartition("-")[2]),
     )
-
-
-FOLD = True
 
 
 @lru_cache(maxsize=1 << 14)

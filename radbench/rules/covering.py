@@ -33,6 +33,13 @@ class CoveringLearner:
         self.trained_on = frozenset(sentence_mark(index, number) for number in range(len(index.entries)))
         return self
 
+    def extend(self, other: Self) -> None:
+        """Add the rules that were learned apart for other relation types."""
+        covered, errors = self.curve[-1] if self.curve else (0, 0)
+        self.rules = sorted(self.rules + [rule for rule in other.rules if rule.history], key=lambda rule: rule.disabled)
+        self.curve += [(covered + more, errors + wrong) for more, wrong in other.curve]
+        self.examples += other.examples
+
     @property
     def needs_parse(self) -> bool:
         return any(

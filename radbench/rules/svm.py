@@ -71,6 +71,14 @@ class StructureSvm:
         progress(1, "Training support vector machines")
         return self
 
+    @property
+    def needs_parse(self) -> bool:
+        return self.settings.needs_parse
+
+    def extend(self, other: Self) -> None:
+        """Add the machines that were trained apart for other relation types."""
+        self.machines += other.machines
+
     def _machine(self, table: Table, structure: Rule) -> Machine:
         random, examples = np.random.default_rng(self.seed), table.tagged.bit_count()
         positives, negatives = np.flatnonzero(table.right), np.flatnonzero(~table.right)

@@ -37,6 +37,8 @@ def _compiled(text: str) -> tuple[TemplateFile, TemplateMatcher]:
 class TemplateSet:
     """The built-in templates of each language, or the user's own from `settings.templates`."""
 
+    needs_parse = False
+
     def __init__(self, settings: RuleSettings | None = None, seed: int = 0) -> None:
         self.settings = settings or RuleSettings()
         for _, text in self.settings.templates:

@@ -184,3 +184,18 @@ def test_any_text_gives_a_valid_report(text, lang):
     report = extracted(Report("r", text, lang))
     assert report_from_json(report_to_json(report)) == report
     assert all(row.text in text for row in findings(report))
+
+
+@pytest.mark.parametrize("method", ["auto", "rules"])
+def test_a_relation_type_added_to_the_default_scheme_is_learned(method):
+    def tagged(site, finding):
+        report = from_markup(f"[1 {site}|A] [2 {finding}|F+] izlendi.", "loc 1>2", "tr", site)
+        added = Relation("r2", "harbours", {"host": "p1", "guest": "p2"})
+        return replace(report, relations=(*report.relations, added))
+
+    reports = [tagged("Midede", "ülser"), tagged("Kolonda", "polip"), tagged("Overde", "kitle")]
+    model = Extractor(method)
+    model.fit(reports, learners=model.deciding_learners[1:])
+    assert ("harbours", "Dalakta", "kist") in {
+        (kind, *sorted(words)) for kind, *words in links(extracted(Report("r", "Dalakta kist izlendi."), model))
+    }
