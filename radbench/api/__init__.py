@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from radbench.api.projects import import_ as import_
     from radbench.api.projects import merge as merge
     from radbench.api.projects import restore as restore
+    from radbench.api.searching import evaluate_search as evaluate_search
+    from radbench.api.searching import explain_search as explain_search
+    from radbench.api.searching import search as search
+    from radbench.api.searching import synonyms as synonyms
 
 # Each operation is imported when first used, so that none pays for the libraries of the others.
 OPERATIONS = {
@@ -29,6 +33,10 @@ OPERATIONS = {
     "merge": "projects",
     "backup": "projects",
     "restore": "projects",
+    "search": "searching",
+    "explain_search": "searching",
+    "synonyms": "searching",
+    "evaluate_search": "searching",
 }
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from radbench.cli import evaluation, extraction, language, projects
+from radbench.cli import evaluation, extraction, language, projects, searching
 from radbench.cli.console import say
 from radbench.errors import RadbenchError, RadbenchWarning
 
@@ -23,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for topic in (extraction, projects, evaluation, language):
+for topic in (extraction, projects, searching, evaluation, language):
     app.add_typer(topic.commands)
 
 
