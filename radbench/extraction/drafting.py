@@ -42,7 +42,7 @@ class Draft:
         untagged = self._stretches_without_findings()
         for tokens in filter(None, sentences):
             start, end = span = tokens[0][0], tokens[-1][1]
-            is_heading = len(tokens) < 6 and fold(text[start:end]).strip(" :*") in conventions().headings
+            is_heading = len(tokens) < 6 and fold(text[start:end]).strip(" :;*") in conventions().headings
             is_prose = not is_heading and not any(left <= start < right for left, right in untagged)
             passage = Passage(tuple([text[left:right] for left, right in tokens]))
             wants_phrases = self.wants_phrases and is_prose and span not in with_phrases

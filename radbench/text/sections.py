@@ -51,13 +51,14 @@ def _trimmed(text: str, part: Part) -> Part | None:
 
 def _headings(text: str) -> Iterator[tuple[int, int, str]]:
     kinds = conventions().headings
-    for colon in re.finditer(":", text):
+    for colon in re.finditer("[:;]", text):
         line = text[max(colon.start() - 45, 0) : colon.start()].rpartition("\n")[2]
         offset = colon.start() - len(line)
         for word in list(_WORD.finditer(line))[-3:]:
             kind = kinds.get(" ".join(fold(line[word.start() :]).strip("* \t").split()))
             # In mid-sentence and in small letters, `bulgular:` is only a word.
-            if kind and (word[0][0].isupper() or line[: word.start()].strip()[-1:] in ("", ".")):
+            opens = word[0][0].isupper() or line[: word.start()].strip()[-1:] in ("", ".")
+            if kind and (opens if colon[0] == ":" else word[0].isupper()):
                 yield offset + word.start(), colon.end(), kind
                 break
     for match in _SHORT_LINE.finditer(text):

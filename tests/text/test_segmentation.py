@@ -91,6 +91,7 @@ def test_headings_on_lines_of_their_own():
         ("SOL DİRSEK BT Radius başında kırık izlendi.", "Radius başında kırık izlendi."),
         ("TORASİK AORTA BT L1 korpusunda çökme izlendi.", "L1 korpusunda çökme izlendi."),
         ("TEKNİK: İnce kesitler alındı. Dalakta kist izlendi.", "Dalakta kist izlendi."),
+        ("TEKNİK: İnce kesit BULGULAR ; Dalak büyük.", "BULGULAR ; Dalak büyük."),
         ("KLİNİK: yan ağrısı Solda taş izlendi.", "Solda taş izlendi."),
         ("Mild cardiomegaly on the lateral view", "Mild cardiomegaly on the lateral view"),
         ("Enfeksiyon ile uyumlu bulgular: sıvı ve ödem.", "Enfeksiyon ile uyumlu bulgular: sıvı ve ödem."),
