@@ -1,18 +1,15 @@
 """The command line. Each command is a thin wrapper, and imports its operation only when it runs."""
 
-import gc
 import io
 import multiprocessing
-import os
 import sys
-import warnings
 from pathlib import Path
 
 import typer
 
-from radbench.cli import evaluation, extraction, language, projects, searching
-from radbench.cli.console import say
-from radbench.errors import RadbenchError, RadbenchWarning
+from radbench.cli import evaluation, extraction, language, mining, projects, rule_lists, searching
+from radbench.cli.ending import exit_status, stop_cleanly_on_signals
+from radbench.process import tune
 
 app = typer.Typer(
     help="Structured findings from radiology reports.\n\n"
@@ -23,37 +20,38 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for topic in (extraction, projects, searching, evaluation, language):
+for topic in (extraction, projects, searching, mining, evaluation, rule_lists, language):
     app.add_typer(topic.commands)
 
 
 def main() -> None:
     multiprocessing.freeze_support()
-    # The arrays are small: more threads only wait for each other. `--jobs` uses the other cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Reports are many small values without cycles; at its default pace the collector takes a fifth of the time.
-    gc.set_threshold(100_000, 20, 20)
+    tune()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    warnings.simplefilter("ignore")
-    warnings.simplefilter("default", RadbenchWarning)
-    warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-    try:
-        _run(sys.argv[1:])
-    except RadbenchError as error:
-        say(f"radbench: {error}")
-        sys.exit(1)
+    sys.exit(exit_status(lambda: _run(sys.argv[1:])))
 
 
-def _run(arguments: list[str]) -> None:
+def _run(arguments: list[str]) -> int:
     if len(arguments) < 2 and all(argument.endswith(".radbench") for argument in arguments):
         from radbench.gui.app import run
 
-        sys.exit(run(Path(arguments[0]) if arguments else None))
+        return run(Path(arguments[0]) if arguments else None)
     if arguments == ["--version"]:
         from importlib.metadata import version
 
         print(f"radbench {version('radbench')}")
-        return
-    app(arguments, prog_name="radbench")
+        return 0
+    stop_cleanly_on_signals()
+    try:
+        app(arguments, prog_name="radbench")
+    except SystemExit as end:
+        # Typer turns Ctrl+C and a closed pipe into an exit; the command's own ending is wanted.
+        cause: BaseException | None = end
+        while cause and not isinstance(cause, KeyboardInterrupt | BrokenPipeError):
+            cause = cause.__context__
+        if cause:
+            raise cause from None
+        return int(end.code or 0)
+    return 0

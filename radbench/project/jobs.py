@@ -5,7 +5,6 @@ import os
 import signal
 import threading
 import time
-import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable
@@ -13,10 +12,10 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.reduction import ForkingPickler
 from multiprocessing.util import Finalize
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from radbench.errors import RadbenchError, RadbenchWarning
+from radbench.errors import RadbenchError, RadbenchWarning, safe_message
+from radbench.process import tune
 
 T = TypeVar("T")
 
@@ -158,8 +157,7 @@ def _send(pipe: Any, call: bytes) -> None:
 def _serve(pipe: Any, low_priority: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")  # leave a core to the window
+    tune()
     if low_priority and hasattr(os, "nice"):
         os.nice(3)
     with suppress(EOFError, OSError):
@@ -168,7 +166,7 @@ def _serve(pipe: Any, low_priority: bool) -> None:
             try:
                 pipe.send(_outcome(call, pipe))
             except Exception as error:
-                pipe.send(("error", _safe(error)))
+                pipe.send(("error", error if isinstance(error, RadbenchError) else RadbenchError(safe_message(error))))
 
 
 def _outcome(call: bytes, pipe: Any) -> tuple[Any, ...]:
@@ -186,17 +184,6 @@ def _outcome(call: bytes, pipe: Any) -> tuple[Any, ...]:
         function, args = ForkingPickler.loads(call)
         value = function(*args, progress=progress)
     return "result", value, [str(each.message) for each in caught if issubclass(each.category, RadbenchWarning)]
-
-
-def _safe(error: Exception) -> RadbenchError:
-    """What may be said of an error: the words of an unforeseen one could quote a report."""
-    if isinstance(error, RadbenchError):
-        return error
-    if isinstance(error, OSError) and error.strerror:
-        return RadbenchError(f"{error.filename}: {error.strerror}" if error.filename else error.strerror)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    where = f"{Path(place.filename).name}, line {place.lineno}"
-    return RadbenchError(f"The background job failed ({type(error).__name__} in {where}). Your work is saved.")
 
 
 def _end_with_parent() -> None:
