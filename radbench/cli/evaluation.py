@@ -27,6 +27,7 @@ def evaluate(
     method: Method = None,
     given_phrases: Annotated[bool, typer.Option("--given-phrases", help="Let the model see the gold phrases.")] = False,
     given_parses: Annotated[bool, typer.Option("--given-parses", help="Use the input's analyses and trees.")] = False,
+    phrases: Annotated[bool, typer.Option("--phrases", help="Print the scores of phrases and word classes.")] = False,
     seed: Seed = 0,
     from_scratch: FromScratch = False,
     settings: Settings = None,
@@ -45,6 +46,12 @@ def evaluate(
     figures = evaluation.to_json()
     if as_json:
         print_json([figures])
+        return
+    if phrases:
+        scores = {f"class {name}": row for name, row in figures["word_classes"].items()}
+        scores |= {f"phrase {label}": row for label, row in figures["phrases_by_label"].items()}
+        scores["whole anatomy"] = figures["whole_anatomy"]
+        print_table(("", *figures["whole_anatomy"]), ((name, *row.values()) for name, row in scores.items()))
         return
     rows: dict[str, Any] = figures["by_type"] | {"headline": figures}
     print_table(

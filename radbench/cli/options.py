@@ -20,7 +20,7 @@ FromScratch = Annotated[
 ]
 Settings = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="A variation of the rule learners, such as min_cover=3."),
+    typer.Option("--set", metavar="NAME=VALUE", help="A variation, such as min_cover=3 or phrase_learner=chunker."),
 ]
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from radbench.document import Report, TagKey, phrase_key, relation_key
 from radbench.document.review import Confirmed
 from radbench.errors import RadbenchError
+from radbench.evaluation.chunks import ChunkScores, count_figures
 
 THESIS_TYPES = frozenset({"location", "modifier", "locative_modifier", "measurement"})
 _RESAMPLES = 1000
@@ -80,12 +81,14 @@ class Evaluation:
     phrases: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by label
     assertions: Counter[tuple[str, str]] = field(default_factory=Counter)  # gold and predicted
     reports: list[str] = field(default_factory=list)
+    chunks: ChunkScores = field(default_factory=ChunkScores)
 
     def add(self, gold: Report, predicted: Report) -> None:
         if gold.text != predicted.text:
             raise RadbenchError(f"report {gold.id}: the two texts differ, so their offsets cannot be compared")
         self.reports.append(gold.id)
         self.outcomes += self._outcomes(gold, predicted)
+        self.chunks.add(gold, predicted)
         confirmed = Confirmed(gold, "phrases")
         true, found = (
             {phrase_key(p): p for p in report.phrases or () if (p.start, p.end) in confirmed}
@@ -145,6 +148,8 @@ class Evaluation:
             "scored_types": sorted(self.by_type() if self.types is None else self.types),
             "by_type": {kind: figures(outcomes) for kind, outcomes in self.by_type().items()},
             "phrase_f1_by_label": {label: phrase_f1(counts) for label, counts in sorted(self.phrases.items())},
+            "phrases_by_label": {label: count_figures(counts) for label, counts in sorted(self.phrases.items())},
+            **self.chunks.to_json(),
         }
 
 

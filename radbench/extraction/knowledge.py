@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from radbench.extraction.chunker import restored_tagger
 from radbench.extraction.model_file import Files, inside, json_bytes, network_files, network_parts, under, unpacked
 from radbench.extraction.phrases import PhraseTagger
 from radbench.extraction.relations import RelationScorer
@@ -33,7 +34,7 @@ class Knowledge:
     @cached_property
     def tagger(self) -> PhraseTagger:
         if files := inside("phrases", self.files):
-            return PhraseTagger.restored(*network_parts(files))
+            return restored_tagger(*network_parts(files))
         return self.base.tagger if self.base else PhraseTagger()
 
     @cached_property

@@ -12,6 +12,7 @@ from radbench.document.markup import corpus
 from radbench.document.review import confirmed_only
 from radbench.document.segmentation import segmented
 from radbench.errors import RadbenchWarning
+from radbench.extraction.chunker import SvmChunker
 from radbench.extraction.knowledge import Knowledge, builtin_knowledge, files_of
 from radbench.extraction.model_file import Files
 from radbench.extraction.passages import Passage, passages
@@ -50,19 +51,23 @@ class Training:
         for number, name in enumerate(learners):
             step = part(progress, 0.1 + 0.9 * number / len(learners), 0.1 + 0.9 * (number + 1) / len(learners))
             if name == "phrases":
-                files |= self._phrases(step)
+                files |= self._phrases(settings, step)
             elif name == "relations":
                 files |= self._relations(step)
             else:
                 files |= self._rules(name, settings, step)
         return Knowledge(self._lang, files, self._base)
 
-    def _phrases(self, progress: Progress) -> Files:
+    def _phrases(self, settings: RuleSettings, progress: Progress) -> Files:
         examples = self._labelled(self._with_phrases)
         if not examples or not (self._base or any(example.mentions for example in examples)):
             return {}
         # Radiology reports are often typed in capitals; other text, such as names of genes, means something by them.
         is_cased = not any(mention.label == "finding" for example in examples for mention in example.mentions)
+        if settings.phrase_learner == "chunker":
+            # It cannot go on from the built-in weights, so it learns from the whole corpus that they came from.
+            known = list(passages(map(segmented, _corpus(self._lang)))) if self._base else []
+            return files_of(SvmChunker(is_cased, self._seed).fit(examples, self._pack, progress, known), "phrases")
         tagger = deepcopy(self._base.tagger) if self._base else PhraseTagger(is_cased, self._seed)
         rehearsal = list(passages(self._rehearsal()))
         return files_of(tagger.fit(examples, self._pack, progress, rehearsal), "phrases")

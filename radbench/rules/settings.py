@@ -10,6 +10,7 @@ from radbench.rules.rule import MAX_NODES, Unit
 ByLanguage = tuple[tuple[str, str], ...]  # pairs of a language and a text
 
 CHOICES = {"nodes": ("phrases", "words"), "links": ("surface", "arcs"), "objective": ("gain", "error_rate")}
+CHOICES |= {"phrase_learner": ("default", "chunker")}
 LIMITS = {
     "min_cover": (1, 10_000),
     "max_error": (0, 1),
@@ -52,6 +53,9 @@ class RuleSettings:
     seeds_per_rule: int = 20
     acceptance: float = 0.9  # the thesis's rho
     branching: int = 5
+
+    # Which learner finds the phrases, for every method that needs them first.
+    phrase_learner: Literal["default", "chunker"] = "default"
 
     # A researcher's choices of rules, and her own templates.
     pinned: ByLanguage = ()
