@@ -15,20 +15,26 @@ if TYPE_CHECKING:
     from radbench.api.projects import import_ as import_
     from radbench.api.projects import merge as merge
     from radbench.api.projects import restore as restore
+    from radbench.api.rule_lists import rule_book as rule_book
+    from radbench.api.rule_lists import rules as rules
     from radbench.api.searching import evaluate_search as evaluate_search
     from radbench.api.searching import explain_search as explain_search
     from radbench.api.searching import search as search
     from radbench.api.searching import synonyms as synonyms
+    from radbench.api.terminology import terms as terms
 
 # Each operation is imported when first used, so that none pays for the libraries of the others.
 OPERATIONS = {
     "analyse": "language",
+    "terms": "terminology",
     "pack": "language",
     "extract": "extraction",
     "train": "extraction",
     "evaluate": "evaluation",
     "thesis": "evaluation",
     "agree": "evaluation",
+    "rules": "rule_lists",
+    "rule_book": "rule_lists",
     "import_": "projects",
     "merge": "projects",
     "backup": "projects",

@@ -31,14 +31,21 @@ class Command:
 
 
 # After the reports, which are always first.
-WORKSPACES: tuple[Workspace, ...] = ()
+WORKSPACES: tuple[Workspace, ...] = (
+    Workspace("rules", later("Rules"), "radbench.gui.bench.rules:RulesWorkspace"),
+    Workspace("evaluation", later("Evaluation"), "radbench.gui.bench.evaluation:EvaluationWorkspace"),
+    Workspace("search", later("Search"), "radbench.gui.search.workspace:SearchWorkspace"),
+)
 
 COMMANDS = (
     Command("file", later("Import reports…"), "radbench.gui.transfer:import_reports", "Ctrl+I"),
     Command("file", later("Import a folder…"), "radbench.gui.transfer:import_folder"),
     Command("file", later("Paste a report"), "radbench.gui.transfer:paste_report", "Ctrl+Shift+V"),
     Command("file", later("Export the dataset…"), "radbench.gui.transfer:export_dataset", "Ctrl+E"),
+    Command("edit", later("Search by meaning"), "radbench.gui.search.workspace:focus_search", "Ctrl+Shift+F"),
     Command("tag", later("Concept code…"), "radbench.gui.dialogs.codes:pick_code", "C", needs="phrase"),
+    Command("tag", later("Why, or why not?"), "radbench.gui.bench.evidence:show_evidence", "Shift+W", needs="relation"),
+    Command("tag", later("Make a rule from this relation"), "radbench.gui.bench.evidence:make_rule", needs="relation"),
     Command("project", later("Edit the scheme…"), "radbench.gui.dialogs.scheme:edit_scheme"),
     Command("project", later("Vocabularies…"), "radbench.gui.dialogs.codes:manage_vocabularies"),
     Command("project", later("Blind subset…"), "radbench.gui.dialogs.team:choose_blind_subset"),

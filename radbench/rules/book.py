@@ -1,16 +1,32 @@
 """The rule book: one HTML page that needs no other file, with every rule drawn."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 
+from radbench.document.masking import masked
 from radbench.graphs.svg import to_svg
 from radbench.paths import RESOURCES
 from radbench.rules.drawing import Pen, draw_rule
-from radbench.rules.inquiry import Sighting
+from radbench.rules.inquiry import Inquiry, Sighting
 from radbench.rules.learned import LearnedRule
 
 # Nothing in the page can run or fetch anything, whatever a label holds.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_EXAMPLES = 3
+
+
+def examples(lang: str, rules: Sequence[LearnedRule], inquiry: Inquiry) -> dict[tuple[str, str], list[Sighting]]:
+    """A few sentences for each rule, tagged ones first, with their identifiers masked."""
+    reports, quoted = {report.id: report for report in inquiry.index.reports}, {}
+    for learned in rules:
+        groups = inquiry.matches(learned.rule)
+        distinct = {s.text: s for name in ("right", "unreviewed") for s in groups[name].sightings}
+        quoted[lang, learned.text] = [
+            replace(s, text=masked(reports[s.report]).text[s.start : s.start + len(s.text)])
+            for s in list(distinct.values())[:_EXAMPLES]
+        ]
+    return quoted
 
 
 def rule_book(

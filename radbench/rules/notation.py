@@ -22,12 +22,16 @@ _MAX_LENGTH = 100_000
 
 
 class NotationError(RadbenchError):
-    """Text that is not a rule or a template. `position` counts characters from 0."""
+    """Text that is not a rule or a template. `position` counts from 0. The window translates `cause`, then fills it."""
 
-    def __init__(self, text: str, position: int, cause: str) -> None:
-        line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
-        super().__init__(f"line {line}, column {column}: {cause}")
-        self.position, self.cause = position, cause
+    def __init__(self, text: str, position: int, cause: str, **values: object) -> None:
+        self.line, self.column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+        super().__init__(f"line {self.line}, column {self.column}: {cause.format(**values)}")
+        self.position, self.cause, self.values = position, cause, values
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # From a worker, only the message travels.
+        return RadbenchError, self.args
 
 
 def _quoted(name: str, plain: re.Pattern[str] = _NAME) -> str:
@@ -67,8 +71,8 @@ class _Parser:
         self.nodes: list[Node] = []
         self.constraints: set[Constraint] = set()
 
-    def fail(self, cause: str, position: int | None = None) -> NoReturn:
-        raise NotationError(self.text, self.at if position is None else position, cause)
+    def fail(self, cause: str, position: int | None = None, **values: object) -> NoReturn:
+        raise NotationError(self.text, self.at if position is None else position, cause, **values)
 
     def skip(self) -> int:
         space = _SPACE.match(self.text, self.at)
@@ -82,12 +86,12 @@ class _Parser:
 
     def expect(self, sign: str) -> None:
         if not self.take(sign):
-            self.fail(f"expected {sign!r}")
+            self.fail("expected '{sign}'", sign=sign)
 
-    def name(self, what: str, plain: re.Pattern[str] = _NAME) -> str:
+    def name(self, missing: str, plain: re.Pattern[str] = _NAME) -> str:
         found = _QUOTED.match(self.text, self.at) or plain.match(self.text, self.at)
         if not found:
-            self.fail(f"expected {what}")
+            self.fail(missing)
         try:
             name: str = json.loads(found[0]) if found[0].startswith('"') else found[0]
         except ValueError:
@@ -97,9 +101,9 @@ class _Parser:
 
     def rule(self) -> Rule:
         if len(self.text) > _MAX_LENGTH:
-            self.fail(f"a rule has at most {_MAX_LENGTH} characters")
+            self.fail("the text may have at most {limit} characters", limit=_MAX_LENGTH)
         self.skip()
-        kind = self.name("a relation type")
+        kind = self.name("expected a relation type")
         if self.take("of"):
             self.expect("words")
             self.unit = "words"
@@ -107,7 +111,7 @@ class _Parser:
         start = self.skip()
         self.node(-1, "arc")
         if self.skip() < len(self.text):
-            self.fail("expected '{' or the end of the rule")
+            self.fail("expected '{sign}' or the end of the rule", sign="{")
         if not any(node.role for node in self.nodes):
             self.fail("no node fills a role", start)
         return Rule(kind, self.unit, tuple(self.nodes), frozenset(self.constraints))
@@ -115,17 +119,17 @@ class _Parser:
     def node(self, parent: int, link: Link) -> None:
         number, start = len(self.nodes), self.skip()
         if number == MAX_NODES:
-            self.fail(f"a rule has at most {MAX_NODES} nodes")
-        role = self.name("a role, or _ for a node without one")
+            self.fail("a rule has at most {limit} nodes", limit=MAX_NODES)
+        role = self.name("expected a role, or _ for a node without one")
         role = "" if self.text[start : self.at] == "_" else role
         if role and self.unit == "phrases" and any(node.role == role for node in self.nodes):
-            self.fail(f"the role {role!r} is filled twice", start)
+            self.fail("the role '{role}' is filled twice", start, role=role)
         self.expect("(")
         labels: list[str] = []
         if self.text[self.skip() : self.at + 1] not in "+-)":
             while not labels or self.take("|"):
                 self.skip()
-                labels.append(self.name("a label"))
+                labels.append(self.name("expected a label"))
         self.nodes.append(Node(role, parent, link, tuple(sorted(set(labels)))))
         self.facts(number, on_link=False)
         while self.take("{"):
@@ -156,20 +160,20 @@ class _Parser:
 
     def fact(self, on_link: bool) -> str:
         start, kinds = self.at, list(LINK_FACTS if on_link else NODE_FACTS)
-        kind = self.name("the name of a fact")
+        kind = self.name("expected the name of a fact")
         if kind not in kinds:
             if kind in LINK_FACTS or kind in NODE_FACTS:
-                self.fail(f"{kind} is a fact of a {'node' if on_link else 'link'}", start)
-            close = get_close_matches(kind, kinds, 1)
-            hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(kinds)}"
-            self.fail(f"there is no fact {kind!r}; {hint}", start)
+                self.fail("{kind} is a fact of a node" if on_link else "{kind} is a fact of a link", start, kind=kind)
+            if close := get_close_matches(kind, kinds, 1):
+                self.fail("there is no fact '{kind}'; did you mean {other}?", start, kind=kind, other=close[0])
+            self.fail("there is no fact '{kind}'; choose from {all}", start, kind=kind, all=", ".join(kinds))
         if kind in WITHOUT_VALUE:
             return kind
         self.expect("=")
         start = self.at
-        value = self.name("a value", _VALUE)
+        value = self.name("expected a value", _VALUE)
         if kind == "gap" and not re.fullmatch("[0-9]{1,3}", value):
             self.fail("gap takes a number of phrases", start)
         if kind in ("over_with", "over_without", "over_both") and "/" not in value:
-            self.fail(f"{kind} takes two values with / between them", start)
+            self.fail("{kind} takes two values with / between them", start, kind=kind)
         return f"{kind}={value}"

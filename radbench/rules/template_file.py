@@ -63,7 +63,7 @@ def is_relation(meaning: str) -> bool:
 
 def parse_templates(text: str) -> TemplateFile:
     if len(text) > _MAX_LENGTH:
-        raise NotationError(text, _MAX_LENGTH, f"a set of templates has at most {_MAX_LENGTH} characters")
+        raise NotationError(text, _MAX_LENGTH, "the text may have at most {limit} characters", limit=_MAX_LENGTH)
     parsed, meaning = TemplateFile(), ""
     for line in re.finditer(r"(?m)^[^\S\n]*([^#\s].*)", text):
         written, start = line[1].rstrip(), line.start(1)
@@ -103,8 +103,8 @@ def _graph_rule(parsed: TemplateFile, words: list[str], text: str, start: int) -
         case ["drop", "leftovers"]:
             parsed.drop_leftovers = True
         case _:
-            forms = "'distribute TYPE over TYPE', 'chain TYPE from ROLE to ROLE' or 'drop leftovers'"
-            raise NotationError(text, start, f"expected {forms}")
+            forms = "'distribute TYPE over TYPE', 'chain TYPE from ROLE to ROLE', 'drop leftovers'"
+            raise NotationError(text, start, "expected one of {forms}", forms=forms)
 
 
 def _test(body: str) -> Test | None:

@@ -19,6 +19,7 @@ from radbench.project.bench.choices import HISTORIES, Choices, rule_settings
 from radbench.project.models import Models
 from radbench.project.project import Project
 from radbench.project.schemes import model_names
+from radbench.rules.book import examples
 from radbench.rules.comparison import Pairing, Unseen, paired, recounted, unseen_counts
 from radbench.rules.covering import CoveringLearner
 from radbench.rules.index import Index
@@ -150,6 +151,10 @@ class Bench:
                 match = Match(number, TagKey(history.seed.kind, parts))
                 return next(iter(inquiry.nearest([learned.rule], match)), inquiry.sighting(match))
         return None
+
+    def examples(self) -> dict[tuple[str, str], list[Sighting]]:
+        inquiry = self._ready()
+        return examples(self.lang, self.model.rules, inquiry)
 
     def unseen(self) -> dict[str, Unseen]:
         """Slow, and so for a worker of its own."""

@@ -1,0 +1,1 @@
+"""The researcher's workspaces: Rules and Evaluation."""
