@@ -81,7 +81,7 @@ def run(shared: Path) -> dict:
     with tempfile.TemporaryDirectory() as folder:
         turkish, english = Path(folder) / "turkish.radbench", Path(folder) / "english.radbench"
         api.import_(turkish, reports / "radtr.jsonl")
-        for part in ("development", "second"):
+        for part in ("first", "second", "third"):
             figures[part] = table(api.evaluate_search(turkish, HERE / f"search_{part}.jsonl"))
         api.import_(english, reports / "openi.jsonl")
         with Searcher(english) as searcher:

@@ -18,7 +18,8 @@ HERE = Path(__file__).parent
 REPORTS = 100_000
 COPIES = (
     """INSERT INTO reports (number, id, revision, status, kind, preview, has_work)
-       SELECT number + ?1, id || '-' || ?1, revision, status, kind, preview, has_work FROM reports WHERE number <= ?2""",
+       SELECT number + ?1, id || '-' || ?1, revision, status, kind, preview, has_work
+       FROM reports WHERE number <= ?2""",
     "INSERT INTO parts SELECT report + ?1, name, json FROM parts WHERE report <= ?2",
     "INSERT INTO indexed SELECT report + ?1, revision, model, words, meta FROM indexed WHERE report <= ?2",
     *(

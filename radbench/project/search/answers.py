@@ -10,19 +10,20 @@ from typing import Any, NamedTuple
 
 from radbench.document import Report, Span
 from radbench.document.segmentation import language_of
+from radbench.mining.sentence_types import sentence_type
 from radbench.project.project import Project
 from radbench.project.schema import ROW_BITS
 from radbench.project.search.index import project_vocabulary
 from radbench.project.search.searcher import Results, Searcher
 from radbench.project.search.statements import CURRENT, FINDING
-from radbench.project.search.synonyms import SIDES
+from radbench.project.search.synonyms import ANATOMY, SIDES
 from radbench.project.search.vocabulary import Term, Vocabulary
 from radbench.project.summary import sentence_spans
 
 SUMMARISED = 200  # the best hits, from which the summary is made
 _PASSAGES = 4
 _LINES = 12
-_SENTENCES_TO_ADVICE = 3
+_SENTENCES_TO_ADVICE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class Summary:
     reports: int
     findings: list[tuple[str, int]]  # the others that the same reports assert
     sites: list[tuple[str, int]]  # of the matches
-    recommendations: list[tuple[str, int]]  # in or soon after a matching sentence
+    recommendations: list[tuple[str, int]]  # in or right after a matching sentence
 
 
 class _Row(NamedTuple):
@@ -116,10 +117,13 @@ class Answer:
     def _is_asked_for(self, term: Term, vocabulary: Vocabulary) -> bool:
         organs = (*vocabulary.usual_organs.get(term.concept, ()), *vocabulary.beside.get(term.concept, ()))
         implied = vocabulary.implied(frozenset({term.concept, *organs}))
+        if term.kind == "findings":  # an atelectasis implies the lung, but is not what was asked for
+            implied = frozenset(concept for concept in implied if vocabulary.kinds.get(concept) not in ANATOMY)
         return term.kind in self._sides or term.concept in self._implied or not implied.isdisjoint(self._named)
 
     def summary(self) -> Summary:
         found, sites, advice = Counter[str](), Counter[str](), Counter[str]()
+        rules = self._project.setting("sentence_rules", {})
         places = range(min(len(self.results.hits), SUMMARISED))
         for place in places:
             if read := self._read(place):
@@ -131,7 +135,7 @@ class Answer:
                 own = {each[2] for each in matched}
                 others = ((name, site) for _, _, name, _, site in stated if name and name not in own)
                 found.update({f"{site}: {name}" if site else name for name, site in others})
-                advice.update(set(_recommendations(report, [each[0] for each in details])))
+                advice.update(set(_recommendations(report, [each[0] for each in details], rules)))
         return Summary(len(places), *map(_most_common, (found, sites, advice)))
 
     def _stated(self, number: int) -> list[list[Any]]:
@@ -144,9 +148,11 @@ def _most_common(counts: Counter[str]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:_LINES]
 
 
-def _recommendations(report: Report, starts: list[int]) -> Iterable[str]:
-    spans = sentence_spans(report)
+def _recommendations(report: Report, starts: list[int], rules: dict[str, Any]) -> Iterable[str]:
+    spans, lang = sentence_spans(report), language_of(report)
     matching = [place for place, span in enumerate(spans) if span[0] in starts]
     near = sorted({place + step for place in matching for step in range(_SENTENCES_TO_ADVICE)})
     sentences = (" ".join(report.text[slice(*spans[place])].split()) for place in near if place < len(spans))
-    return [sentence for sentence in sentences if re.search("öneril|recommend", sentence)]
+    return [
+        sentence for sentence in sentences if sentence_type(sentence, lang, rules=rules.get(lang)) == "recommendation"
+    ]

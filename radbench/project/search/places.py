@@ -35,8 +35,11 @@ class Place:
             self.near |= self.sites
             self.sites = set()
         else:
-            (self.sides if term.kind in SIDES else getattr(self, term.kind)).add(term.concept)
-            self.near |= vocabulary.beside.get(term.concept, set())
+            self.include(term, vocabulary)
+
+    def include(self, term: Term, vocabulary: Vocabulary) -> None:
+        (self.sides if term.kind in SIDES else getattr(self, term.kind)).add(term.concept)
+        self.near |= vocabulary.beside.get(term.concept, set())
 
     @property
     def names_anatomy(self) -> bool:
@@ -48,7 +51,8 @@ class Place:
 
     def names(self, vocabulary: Vocabulary) -> tuple[str, str]:
         """Its side and its anatomy, in the first terms of the synonym list."""
-        anatomy = self.sites or (set() if self.near else self.parts)
+        regions = {region for site in self.sites for region in vocabulary.sites_implied([site]) - {site}}
+        anatomy = self.sites - regions or (set() if self.near else self.parts)
         return " ".join(vocabulary.named(sorted(self.sides))), " ".join(vocabulary.named(sorted(anatomy)))
 
     def take_organ(self, other: "Place") -> None:
@@ -88,6 +92,8 @@ def places(terms: Iterable[Term], vocabulary: Vocabulary) -> list[Place]:
     for place, later in zip(found[-2::-1], found[:0:-1], strict=True):
         if later.is_conjunct and not place.is_closed and not place.parts:  # `frontal ve maksiller sinüste`
             place.parts |= later.parts - vocabulary.usual_organs.keys()
+        if later.is_conjunct and not place.is_closed and later.is_beside and later.near:  # `dalak ve mide çevresinde`
+            place.is_beside, place.near, place.sites = True, place.near | place.sites, set()
     for earlier, place in pairwise(found):
         _inherit(place, earlier, vocabulary)
     return found

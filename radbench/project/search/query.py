@@ -126,7 +126,11 @@ def understood(text: str, vocabulary: Vocabulary, options: Options) -> Query:
         found = next(filter(None, (places(each, vocabulary) for each in (clause, *neighbours))), [Place()])
         assertions = options.assertions or _assertions(clause, terms if has_alternatives else clause)
         wanted = [each for place in found for each in _wanted(clause, place, text, vocabulary)]
-        wanted = [replace(each, assertions=assertions, size=size) for each in wanted]
+        wanted = [
+            replace(each, assertions=assertions, size=size)
+            for each in wanted
+            if not any(each.named < other.named and each.side in ("", other.side) for other in wanted)
+        ]
         if number and clause[0].kind == "or":
             alternatives.append([])
         if any(term.kind == "or" for term in clause[1:]):  # `karaciğerde veya dalakta kist`

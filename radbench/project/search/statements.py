@@ -107,7 +107,7 @@ class _Sentence:
         if len(found) > 2 and not found[-1].is_closed and not found[-1].is_conjunct:
             adjectives = [terms[n] for n in mine if terms[n].kind in ANATOMY and terms[n].start >= found[-2].end]
             for place, adjective in product(found, adjectives):
-                place.add(adjective, self._vocabulary)
+                place.include(adjective, self._vocabulary)
         return found or [Place()]
 
     def _complete(self, place: Place, end: int, described: set[str]) -> int:

@@ -49,8 +49,9 @@ def _tagged(text: str, terms: list[Term], rows: list[Finding], phrases: dict[str
         return {at[offset] for start, end in phrases[name].spans for offset in range(start, end) if offset in at}
 
     for row in rows:
-        # Of the evidence for a diagnosis, only its anatomy describes the diagnosis.
-        linked = {n for name in row.phrases[1:] for n in under(name) if name not in anchors or terms[n].kind in PLACING}
+        # `Nodül (metastaz?)` is a metastatic nodule; but to deny a diagnosis is not to deny its evidence.
+        left_out = anchors if row.assertion == "absent" else ()
+        linked = {n for name in row.phrases[1:] for n in under(name) if name not in left_out}
         amounts = (phrases[name] for name in row.phrases if phrases[name].label == "amount")
         sizes = [(amount.start, max(mm)) for amount in amounts if (mm := millimetres(amount.words(text)))]
         yield Subject(row, under(row.phrase), linked, sizes)

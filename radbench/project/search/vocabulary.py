@@ -116,7 +116,7 @@ class Vocabulary:
             concept = self._concepts.get(keys[first : first + size])
             last = first + size - 1
             kind = self.kinds[concept] if concept else words[first][2]
-            if size == 1 and words[first][2] == "denials" and kind != "findings":
+            if size == 1 and words[first][2] == "denials":
                 kind = "denials"
             found.append(
                 Term(concept or keys[first], kind, matches[first].start(), matches[last].end(), words[last][1])
@@ -134,10 +134,17 @@ class Vocabulary:
             return word, "", "numbers"
         best = self._pack.candidates(word)[0]
         own = self._pack.term_key(word)
-        key = self._inflected(word) or self._derived(own) or (None if best.known else self._mended(word, own)) or own
+        key = self._inflected(word)
+        if not key:
+            stem = self._stem(own)
+            is_listed = stem in self._mendable.get(stem[:1], ())
+            key = (None if best.known or is_listed else self._mended(word, own)) or stem
+            # A stem may not become a word of the grammar: `açıklık` ends no clause, as `açık` does.
+            key = own if key == stem and stem in self._known and not is_listed else key
         feats = best.inflection.feats
-        case = "" if key == self._pack.spelling_key(word) else feats.get("Case", "").removeprefix("Nom")
-        is_denial = best.upos in ("VERB", "AUX") and feats.get("Polarity") == "Neg"
+        is_bare = key == self._pack.spelling_key(word)
+        case = "" if is_bare else feats.get("Case", "").removeprefix("Nom")
+        is_denial = not is_bare and best.upos in ("VERB", "AUX") and feats.get("Polarity") == "Neg"
         return key or "_", case, "denials" if is_denial else "numbers" if word[0].isdigit() else "words"
 
     def _inflected(self, word: str) -> str | None:
@@ -155,9 +162,10 @@ class Vocabulary:
         )
         return next((key for each in likely if (key := self._pack.spelling_key(each.lemma)) in self._known), None)
 
-    def _derived(self, key: str) -> str | None:
+    def _stem(self, key: str) -> str:
+        """Without the ending that makes an adjective or a noun of it."""
         stems = (key.removesuffix(fold(ending)) for ending in self.lists["endings"])
-        return next((stem for stem in stems if len(stem) > 3 and stem in self._known), None)
+        return next((stem for stem in stems if 3 < len(stem) < len(key)), key)
 
     def _mended(self, word: str, key: str) -> str | None:
         """The listed word of which an unknown one is a slip of the keys."""
