@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from radbench.document import Finding, Phrase, Relation, Report, SectionKind
 from radbench.document.finding import Side
@@ -11,6 +12,7 @@ from radbench.document.segmentation import language_of, outline
 from radbench.extraction.cues import load_cues
 from radbench.extraction.sizes import millimetres
 from radbench.language.pack import load_pack
+from radbench.text.conventions import conventions
 from radbench.text.folding import fold
 from radbench.text.tokens import token_spans
 
@@ -70,7 +72,7 @@ class _Folder:
             section=section,
             sentence=self._sentences[max(bisect_right(self._sentences, (phrase.start, len(self._text))) - 1, 0)],
             cue=self._text[slice(*phrase.cue)] if phrase.cue else "",
-            sites=tuple(" ".join(part.words(self._text) for part in chain) for chain in (*chains, *organs)),
+            sites=tuple(map(self._site, (*chains, *organs))),
             side=self._side(placing),
             size_mm=max((millimetres(amount.words(self._text)) for _, amount in measured), key=sum, default=()),
             qualifiers=tuple(
@@ -104,6 +106,15 @@ class _Folder:
                         waiting.append(other)
                         used.append(relation)
         return sorted(chain.values(), key=lambda part: part.start)
+
+    def _site(self, chain: list[Phrase]) -> str:
+        """The chain in words, with the small ones between its parts: `base of the appendix`."""
+        words = [chain[0].words(self._text)]
+        for before, part in pairwise(chain):
+            gap = self._text[before.end : part.start].split()
+            words += gap if len(gap) <= 2 and all(fold(word) in conventions().connectives for word in gap) else []
+            words.append(part.words(self._text))
+        return " ".join(words)
 
     def _side(self, phrases: list[Phrase]) -> Side | None:
         cues = load_cues(self._lang)

@@ -49,3 +49,8 @@ def test_the_conclusion_repeats_a_finding_only_on_the_same_side(side, count):
 )
 def test_sizes(amount, sizes):
     assert millimetres(amount) == sizes
+
+
+def test_a_site_keeps_its_small_words():
+    [row] = findings(from_markup("A [1 cyst|F+] in the [2 tail|A] of the [3 pancreas|A].", "loc 2>1; own 3>2", "en"))
+    assert row.sites == ("tail of the pancreas",)
