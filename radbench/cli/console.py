@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,8 @@ InputPaths = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="File
 Out = Annotated[Path | None, typer.Option("--out", "-o", help="Write here instead of to standard output.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Seed = Annotated[int, typer.Option(min=0, help="One seed gives one result.")]
+
+_SECONDS_BETWEEN_LINES = 30
 
 
 def say(message: str) -> None:
@@ -41,10 +44,13 @@ def _cell(value: Any) -> str:
 
 
 @contextmanager
-def showing_progress() -> Iterator[Progress]:
-    """A bar on standard error, if a person is there to see it."""
-    if not sys.stderr.isatty():
+def showing_progress(prints_results: bool = False) -> Iterator[Progress]:
+    """A bar on standard error if a person is there to see it, and else a line now and then, for a log."""
+    if prints_results and sys.stdout.isatty():
         yield silent
+        return
+    if not sys.stderr.isatty():
+        yield _now_and_then()
         return
     from rich.console import Console
     from rich.progress import Progress as Bar
@@ -52,3 +58,15 @@ def showing_progress() -> Iterator[Progress]:
     with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=1)
         yield lambda fraction, step: bar.update(task, completed=fraction, description=step)
+
+
+def _now_and_then() -> Progress:
+    last = time.monotonic()
+
+    def progress(fraction: float, step: str) -> None:
+        nonlocal last
+        if time.monotonic() - last > _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            say(f"{step} ({fraction:.0%})" if fraction else step)
+
+    return progress

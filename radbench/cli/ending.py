@@ -5,7 +5,6 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 
 from radbench.cli.console import say
 from radbench.errors import RadbenchWarning, SkippedFile, safe_message
@@ -27,7 +26,8 @@ def exit_status(command: Callable[[], int]) -> int:
     warnings.showwarning = show
     try:
         status = command()
-        sys.stdout.flush()
+        if sys.stdout:  # a window that was started without a console has none
+            sys.stdout.flush()
     except KeyboardInterrupt as stop:
         say(" ".join(["radbench: stopped.", *getattr(stop, "__notes__", ())]))
         return INTERRUPTED
@@ -58,8 +58,8 @@ def stop_cleanly_on_signals() -> None:
 
 def _discard_output() -> None:
     """Python would try once more to write it as it exits, and print that failure too."""
-    with suppress(OSError, ValueError):
-        sys.stdout.flush()
-        return
-    with suppress(OSError, ValueError):
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

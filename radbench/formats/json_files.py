@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from radbench.errors import RadbenchError
 from radbench.formats import limits
 from radbench.formats.outputs import text_output
 from radbench.formats.plain import text_lines
-from radbench.formats.source import Source, check_size
+from radbench.formats.source import Faults, Source, check_size
 
 _OWN_FIELDS = frozenset(field.name for field in fields(Report))
 # pandas writes NaN for an empty cell, which is not JSON and could not be written again.
@@ -24,8 +24,11 @@ _SPACE = re.compile(r"\s*")
 
 
 def read(source: Source) -> Iterator[Report]:
-    from_fhir = []
+    from_fhir, faults = [], Faults(source)
     for number, (place, value) in enumerate(_values(source.path), 1):
+        if isinstance(value, RadbenchError):
+            faults.add(str(value))
+            continue
         try:
             if isinstance(value, dict) and "resourceType" in value:
                 check_size(source.path)
@@ -33,7 +36,10 @@ def read(source: Source) -> Iterator[Report]:
             else:
                 yield from _reports(value, f"{source.name}-{number}", source, place)
         except RadbenchError as error:
-            raise RadbenchError(f"{place}: {error}") from None
+            faults.add(f"{place}: {error}")
+        else:
+            faults.pass_over()
+    faults.end()
     if from_fhir:  # resources refer to each other, also from line to line
         from radbench.formats import fhir
 
@@ -55,15 +61,22 @@ def _reports(value: Any, name: str, source: Source, place: str) -> list[Report]:
 
 
 def _values(path: Path) -> Iterator[tuple[str, Any]]:
-    """Each object with its place, whether there is one to a line, a list of them, or they are spread over lines."""
+    """Each object with its place, whether there is one to a line, a list of them, or they are spread over lines.
+
+    A line that is not JSON gives its error instead, since the lines after it can still be read.
+    """
     lines = ((number, line) for number, line in enumerate(text_lines(path), 1) if not line.isspace())
-    first = next(lines, None)
-    if first is None:
+    first = list(islice(lines, 2))
+    if not first:
         return
-    if first[1].rstrip().endswith("}") and _is_whole(first[1]):
-        for number, line in chain([first], lines):
-            for _, value in _parsed(line, number):
-                yield f"line {number}", value
+    goes_on = first[0][1].lstrip().startswith("[") or first[0][1].rstrip().endswith(("[", ":"))
+    if not goes_on and any(line.rstrip().endswith("}") and _is_whole(line) for _, line in first):
+        for number, line in chain(first, lines):
+            try:
+                values: list[Any] = [value for _, value in _parsed(line, number)]
+            except RadbenchError as error:
+                values = [error]
+            yield from ((f"line {number}", value) for value in values)
         return
     check_size(path)
     for number, value in _parsed("".join(text_lines(path)), 1):

@@ -11,7 +11,7 @@ from radbench.document import Report
 from radbench.errors import RadbenchError, SkippedFile
 from radbench.formats import limits
 from radbench.formats.folders import sources
-from radbench.formats.source import ReadOptions, Source
+from radbench.formats.source import Faults, ReadOptions, Source
 
 # The module that reads each ending.
 READERS = {
@@ -75,11 +75,14 @@ def read_file(source: Source) -> Iterator[Report]:
 
 
 def _read(source: Source) -> Iterator[Report]:
-    number = 0
+    number, faults = 0, Faults(source)
     for number, report in enumerate(import_module(f"radbench.formats.{format_of(source.path)}").read(source), 1):
         if len(report.text) > limits.REPORT_CHARACTERS:
-            raise RadbenchError(f"report {number}: a report may have at most {limits.REPORT_CHARACTERS:,} characters")
+            faults.add(f"report {number}: a report may have at most {limits.REPORT_CHARACTERS:,} characters")
+            continue
+        faults.pass_over()
         yield report
+    faults.end()
     if not number:
         raise RadbenchError("there is no report in the file")
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from radbench.errors import RadbenchError, RadbenchWarning
+from radbench.errors import RadbenchError, RadbenchWarning, SkippedFile
 from radbench.formats import limits
 
 
@@ -14,6 +14,7 @@ from radbench.formats import limits
 class ReadOptions:
     column: str | None = None  # the heading, or the number from 1, of the column of a table that holds the reports
     columns: Mapping[Path, str] = field(default_factory=dict)  # the same, for single files
+    skip_bad_reports: bool = False  # a bad line of a JSON Lines file is named in a warning, and the rest goes on
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,34 @@ class Source:
 
     def warn(self, message: str) -> None:
         warnings.warn(f"{self.path}: {message}", RadbenchWarning, stacklevel=2)
+
+
+class Faults:
+    """The bad reports of one file. Each is an error, unless they may be skipped and the file has a good one too."""
+
+    _MOST_BEFORE_A_GOOD_ONE = 100
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._has_good = source, False
+        self._held: list[str] = []
+
+    def add(self, fault: str) -> None:
+        self._held.append(fault)
+        if not self._source.options.skip_bad_reports or len(self._held) > self._MOST_BEFORE_A_GOOD_ONE:
+            self.end()
+        if self._has_good:
+            self.pass_over()
+
+    def pass_over(self) -> None:
+        """To be called at each good report."""
+        self._has_good = True
+        for fault in self._held:
+            warnings.warn(f"{self._source.path}: {fault}; this report is skipped", SkippedFile, stacklevel=2)
+        self._held.clear()
+
+    def end(self) -> None:
+        if self._held:
+            raise RadbenchError(self._held[0]) from None
 
 
 def check_size(path: Path) -> None:
