@@ -1,5 +1,6 @@
 """Starting the window. Qt is imported only after the computer is known to have what it needs."""
 
+import multiprocessing
 import signal
 import sys
 from pathlib import Path
@@ -24,4 +25,7 @@ def run(project_path: Path | None) -> int:
     shell = Shell()
     sys.excepthook = shell.report_fault
     shell.start(project_path)
-    return app.exec()
+    status = app.exec()
+    for worker in multiprocessing.active_children():
+        worker.kill()  # or a long layout would keep the program from ending
+    return status

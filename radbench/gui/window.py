@@ -15,7 +15,7 @@ from radbench.gui.preferences import Preferences
 from radbench.gui.session import Session
 from radbench.gui.status import StatusBar
 from radbench.gui.translation import tr
-from radbench.gui.widgets import column, plain_label, row, tool_button
+from radbench.gui.widgets import column, confirm, plain_label, row, tool_button
 from radbench.gui.workspaces import WORKSPACES
 from radbench.project.database import SUFFIX
 from radbench.project.project import Project
@@ -115,7 +115,16 @@ class MainWindow(QMainWindow):
             self.session.current.selected.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        """Learning starts again by itself next time; an export or an evaluation does not, so ask first."""
+        if titles := [watched.title for watched in self.session.jobs.running if watched.title]:
+            event.ignore()
+            confirm(self, tr("This is not finished yet: {job}", job=titles[0]), tr("Stop it and close"), self._abandon)
+        else:
+            self.finish()
+
+    def _abandon(self) -> None:
         self.finish()
+        self.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -28,6 +28,8 @@ def shell(qtbot):
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     shell = Shell()
     yield shell
+    if shell.window:
+        shell.window.finish()
     for widget in QApplication.topLevelWidgets():
         widget.close()
     if shell.window:

@@ -1,37 +1,23 @@
 """The real command under a real X server, where a wrong order of imports crashes and off-screen tests do not."""
 
 import os
-import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 
 from radbench.paths import home
 from radbench.project.project import Project
+from tests.desktop import focus, needs_display, press, until, virtual_display
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb and xdotool"),
-]
+pytestmark = [pytest.mark.slow, needs_display]
 COMMAND = [sys.executable, "-c", "from radbench.cli import main; main()"]
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.fixture
 def desktop():
-    """The environment of a virtual display."""
-    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
-        server.terminate()
+    with virtual_display() as environment:
+        yield environment
 
 
 def first_sample():
@@ -41,19 +27,12 @@ def first_sample():
 
 @pytest.mark.parametrize("layout", [["tr"], ["tr", "-variant", "f"]], ids=["Q", "F"])
 def test_a_report_is_tagged_on_a_turkish_keyboard_and_survives_a_kill(desktop, layout):
-    def xdotool(*arguments):
-        return subprocess.run(
-            ["xdotool", *arguments], env=desktop, check=True, capture_output=True, text=True, timeout=120
-        ).stdout
-
     subprocess.run(["setxkbmap", *layout], env=desktop, check=True)
     with subprocess.Popen(COMMAND, env=desktop, stderr=subprocess.PIPE) as program:
         try:
-            window = xdotool("search", "--sync", "--onlyvisible", "--name", "sample.*radbench").split()[0]
+            focus(desktop, "sample.*radbench")
             until(lambda: first_sample().relations)
-            xdotool("windowfocus", "--sync", window)
-            keys = "Right 1 r Right 2 n r ctrl+g m m ctrl+Return"
-            xdotool("key", "--delay", "150", *keys.split())
+            press(desktop, "Right 1 r Right 2 n r ctrl+g m m ctrl+Return")
             until(lambda: first_sample().reviewed)
             assert program.poll() is None
         finally:

@@ -1,3 +1,4 @@
+import threading
 from pkgutil import resolve_name
 from xml.etree import ElementTree
 
@@ -19,6 +20,10 @@ from radbench.paths import home
 from radbench.project.project import Project
 from tests.gui.desk.reports import KIDNEY, plain, suggested
 from tests.gui.driving import LEFT, PLAIN, Driver, wait_until
+
+
+def endless(progress):
+    threading.Event().wait()
 
 
 def driver(shell):
@@ -77,6 +82,17 @@ def test_a_project_in_use_opens_for_reading_and_refuses_edits(shell, open_window
         app.press("Return")
         assert "busy.radbench" in app.message()
         assert other.status("kidney") == "new"
+
+
+def test_closing_during_a_job_asks_first(open_window):
+    app = open_window(KIDNEY)
+    job = app.session.jobs.run("Exporting…", endless, done=print)
+    app.press("Ctrl+Q")
+    assert "Exporting…" in app.message()
+    assert (app.window.isVisible(), job.done) == (True, False)
+    app.press("Ctrl+Q")
+    next(button for button in app.dialog(QMessageBox).buttons() if button.text() == "Stop it and close").click()
+    assert (app.window.isVisible(), job.cancelled) == (False, True)
 
 
 def test_dropped_files_are_imported(open_window, tmp_path):

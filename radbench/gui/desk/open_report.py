@@ -63,9 +63,8 @@ class OpenReport(QObject):
             return []
         pairs = list(zip(self.groups, groups, strict=True))
         # A relation that leaves its sentence puts a phrase into two groups.
-        if sum(len(old.phrases) + len(new.phrases) for old, new in pairs) > len(self.phrases) + len(
-            report.phrases or ()
-        ):
+        grouped = sum(len(old.phrases) + len(new.phrases) for old, new in pairs)
+        if grouped > len(self.phrases) + len(report.phrases or ()):
             return []
         changed = {phrase.id for old, new in pairs if old != new for phrase in old.phrases}
         return [row for row in self._findings or self._still_true if row.phrase not in changed]

@@ -47,6 +47,7 @@ class CellsModel(QAbstractTableModel):
 
     def set_rows(self, rows: list[tuple[Cell, ...]]) -> None:
         before, after = len(self.rows), len(rows)
+        changed = [n for n, (old, new) in enumerate(zip(self.rows, rows, strict=False)) if old != new]
         if after > before:
             self.beginInsertRows(QModelIndex(), before, after - 1)
             self.rows = rows
@@ -55,11 +56,9 @@ class CellsModel(QAbstractTableModel):
             self.beginRemoveRows(QModelIndex(), after, before - 1)
             self.rows = rows
             self.endRemoveRows()
-        elif rows == self.rows:
-            return
         self.rows = rows
-        if rows:
-            self.dataChanged.emit(self.index(0, 0), self.index(after - 1, len(self._headings) - 1))
+        if changed:
+            self.dataChanged.emit(self.index(changed[0], 0), self.index(changed[-1], len(self._headings) - 1))
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -213,8 +212,10 @@ class FindingsTable(CellsTable):
         own = [n for n, row in enumerate(rows) if tag and tag[0] == "phrase" and tag[1] in (row.phrase, *row.repeats)]
         self.mark_row(next(iter(own or (n for n, row in enumerate(rows) if _folds_in(row, tag))), None), scroll)
         sentence = self._state.group.span
-        self.cells.tinted = here = [n for n, row in enumerate(rows) if row.sentence == sentence]
-        self.viewport().update()
+        here = [n for n, row in enumerate(rows) if row.sentence == sentence]
+        if here != self.cells.tinted:
+            self.cells.tinted = here
+            self.viewport().update()
         if scroll and here and not tag:
             self.scrollTo(self.cells.index(here[-1], 0))
             self.scrollTo(self.cells.index(here[0], 0))
