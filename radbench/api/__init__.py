@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from radbench.api.cohorts import export_cohort as export_cohort
     from radbench.api.evaluation import agree as agree
     from radbench.api.evaluation import evaluate as evaluate
     from radbench.api.evaluation import thesis as thesis
+    from radbench.api.exporting import export as export
     from radbench.api.extraction import extract as extract
     from radbench.api.extraction import train as train
     from radbench.api.language import analyse as analyse
@@ -35,12 +37,14 @@ OPERATIONS = {
     "agree": "evaluation",
     "rules": "rule_lists",
     "rule_book": "rule_lists",
+    "export": "exporting",
     "import_": "projects",
     "merge": "projects",
     "backup": "projects",
     "restore": "projects",
     "search": "searching",
     "explain_search": "searching",
+    "export_cohort": "cohorts",
     "synonyms": "searching",
     "evaluate_search": "searching",
 }

@@ -1,12 +1,14 @@
 """`search`, `synonyms` and `evaluate-search`."""
 
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from radbench import api
-from radbench.cli.console import AsJson, print_json, print_table, say, showing_progress
+from radbench.cli.console import AsJson, Out, print_json, print_table, say, showing_progress
+from radbench.cli.exporting import KeepIdentifiers
 from radbench.cli.projects import ProjectPath
 from radbench.errors import RadbenchError
 
@@ -41,39 +43,56 @@ def search(
         bool, typer.Option("--summary", help="Also the sites, findings and recommendations that go with the query.")
     ] = False,
     update: Annotated[bool, typer.Option(help="First extract and index what has changed.")] = True,
+    out: Out = None,
+    cohort: Annotated[Path | None, typer.Option(metavar="OUT", help="Export the matching reports here.")] = None,
+    to: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="The cohort's format. Default: by its suffix, or jsonl.")
+    ] = None,
+    keep_identifiers: KeepIdentifiers = False,
 ) -> None:
     """Print the reports that state a finding, best first.
 
     Example: radbench search study.radbench "sol böbrekte kist" --size "> 10 mm"
     """
-    from radbench.project.search.query import read_meta
+    from radbench.formats.folders import guarding
+    from radbench.formats.outputs import text_output
+    from radbench.project.search.query import Options, read_meta
 
     options: dict[str, Any] = {"assertions": tuple(assertion or ()), "size": size, "sections": tuple(section or ())}
     options |= {"meta": read_meta(meta or ()), "history": history, "mode": mode, "scope": scope, "threshold": threshold}
+    if to and not cohort:
+        raise RadbenchError("--to is the format of a cohort; name its file with --cohort")
     with showing_progress() as progress:
+        if cohort:
+            chosen = Options(**options)
+            result = api.export_cohort(project, query, cohort, chosen, to, keep_identifiers, top, say, progress)
+            say(f"Exported {result.reports} report{'s' * (result.reports != 1)}. {result.mask_notice()}")
         options |= {"update": update, "progress": progress}
         if as_json:
             hits = api.search(project, query, **options)
         else:
             explained = api.explain_search(project, query, top=top or _SENTENCES_SHOWN, summary=summary, **options)
-    if as_json:
-        print_json({"id": hit.id, "score": round(hit.score, 4)} for hit in hits[:top])
-    else:
-        _print_explained(explained, top)
+    with guarding(out, [project]), text_output(out) as stream, redirect_stdout(stream):
+        if as_json:
+            print_json({"id": hit.id, "score": round(hit.score, 4)} for hit in hits[:top])
+        else:
+            _print_explained(explained, top, with_text=out is None or keep_identifiers)
 
 
-def _print_explained(found: "Explained", top: int | None) -> None:
+def _print_explained(found: "Explained", top: int | None, with_text: bool) -> None:
+    """Sentences are for the screen: in a file they would be an export that is not masked."""
+
     def words(wanted: dict[str, list[str]]) -> str:
         return "; ".join(f"{name}: {', '.join(values)}" for name, values in wanted.items() if values)
 
     meaning = " OR ".join(" AND ".join(f"({words(wanted)})" for wanted in each) for each in found.understood)
     say(f"Understood as: {meaning or ', '.join(found.looked_for) or 'nothing'}")
     say(f"{len(found.hits)} report{'s' * (len(found.hits) != 1)}")
-    sentences = {hit.id: " ".join(map(_marked, hit.passages)) for hit in found.shown}
+    sentences = {hit.id: " ".join(map(_marked, hit.passages)) for hit in found.shown if with_text}
     if found.hits:
         print_table(("id", "score", "sentences"), ((*hit, sentences.get(hit.id, "")) for hit in found.hits[:top]))
     if found.summary and found.hits:
-        for title in ("sites", "findings", "recommendations"):
+        for title in ("sites", "findings", *["recommendations"] * with_text):
             print()
             lines = getattr(found.summary, title)
             print_table((f"of {found.summary.reports}", title), ((count, text) for text, count in lines))

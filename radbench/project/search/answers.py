@@ -15,7 +15,7 @@ from radbench.project.project import Project
 from radbench.project.schema import ROW_BITS
 from radbench.project.search.index import project_vocabulary
 from radbench.project.search.searcher import Results, Searcher
-from radbench.project.search.statements import CURRENT, FINDING
+from radbench.project.search.statements import FINDING, PAST
 from radbench.project.search.synonyms import ANATOMY, SIDES
 from radbench.project.search.vocabulary import Term, Vocabulary
 from radbench.project.summary import sentence_spans
@@ -141,7 +141,8 @@ class Answer:
     def _stated(self, number: int) -> list[list[Any]]:
         query = "SELECT terms, details FROM statements WHERE rowid >= ? AND rowid < ?"
         rows = self._project.file.rows(query, number << ROW_BITS, number + 1 << ROW_BITS)
-        return [json.loads(details) for terms, details in rows if {CURRENT, FINDING, "_present"} <= set(terms.split())]
+        asserted = {FINDING, "_present"}
+        return [json.loads(details) for terms, details in rows if {*asserted, PAST} & {*terms.split()} == asserted]
 
 
 def _most_common(counts: Counter[str]) -> list[tuple[str, int]]:

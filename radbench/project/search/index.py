@@ -9,6 +9,7 @@ from pathlib import Path
 from radbench.document import Report
 from radbench.document.edits.common import editable
 from radbench.document.segmentation import language_of
+from radbench.extraction.assertion import asserted
 from radbench.progress import Progress, silent
 from radbench.project.database import ProjectInUse, ProjectReadOnly
 from radbench.project.models import Models
@@ -44,12 +45,12 @@ def set_synonyms(project: Project, own: Mapping[str, str]) -> None:
 def with_current_tags(project: Project, reports: list[Report]) -> list[Report]:
     """The reports with the present model's suggestions where nothing is confirmed, in the built-in names."""
     names, models = model_names(project), Models(project)
-    query = "SELECT status = 'done' OR model = ? FROM reports WHERE id = ?"
+    query = "SELECT status = 'done' OR (model = ? AND NOT blind) FROM reports WHERE id = ?"
     is_current = [project.file.value(query, models.current, report.id) for report in reports]
     reports = [names.apply(editable(report)) for report in reports]
     stale = [report for report, current in zip(reports, is_current, strict=True) if not current]
     fresh = iter(models.extractor().suggest_many(stale) if stale else ())
-    return [report if current else next(fresh) for report, current in zip(reports, is_current, strict=True)]
+    return [asserted(report) if current else next(fresh) for report, current in zip(reports, is_current, strict=True)]
 
 
 class Index:

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from radbench.document import ASSERTIONS
 from radbench.project.database import ProjectFile
 from radbench.project.schema import ROW_BITS
 from radbench.project.search.entries import WEIGHT_BITS
 from radbench.project.search.query import Options, Query, Wanted
-from radbench.project.search.statements import ASIDE, CURRENT, FINDING, FULL_WEIGHT, language_term
+from radbench.project.search.statements import ASIDE, FINDING, FULL_WEIGHT, PAST, language_term
 
 _WEIGHT = (1 << WEIGHT_BITS) - 1
 
@@ -33,7 +34,7 @@ def _any_of(terms: Iterable[str]) -> str:
     return "({})".format(" OR ".join(f'"{term}"' for term in terms))
 
 
-def by_meaning(file: ProjectFile, queries: list[Query], options: Options) -> Matches:
+def by_meaning(file: ProjectFile, queries: list[Query], languages: list[str], options: Options) -> Matches:
     """A report's score is the weight of its best statement; with several findings wanted, of the least sure one."""
     rows: list[int] = []
     scores: dict[int, float] = {}
@@ -43,7 +44,7 @@ def by_meaning(file: ProjectFile, queries: list[Query], options: Options) -> Mat
             for wanted in alternative:
                 sides = ("left", "right") if wanted.side == "bilateral" else (wanted.side,)
                 for side in sides:
-                    found = _statements(file, wanted, side, query.lang, options)
+                    found = _statements(file, wanted, side, set(languages) - {query.lang}, options)
                     rows += found
                     weights.append({row >> ROW_BITS: row & _WEIGHT for row in sorted(found, key=_WEIGHT.__and__)})
             first, *others = weights
@@ -53,20 +54,19 @@ def by_meaning(file: ProjectFile, queries: list[Query], options: Options) -> Mat
     return Matches("statements", rows, scores)
 
 
-def _statements(file: ProjectFile, wanted: Wanted, side: str, lang: str, options: Options) -> list[int]:
-    needed = [[term] for term in (*sorted(wanted.terms), language_term(lang))]
-    needed.append([f"_{assertion}" for assertion in wanted.assertions])
-    if side:
-        needed.append([f"_{side}", "_both"])
-    if wanted.is_any_finding:
-        needed.append([FINDING])
-    match = " AND ".join(map(_any_of, needed))
-    if options.sections:
-        match += " AND " + _any_of(f"_in_{section}" for section in options.sections)
+def _statements(file: ProjectFile, wanted: Wanted, side: str, other_languages: set[str], options: Options) -> list[int]:
+    needed = [[term] for term in sorted(wanted.terms)]
+    needed += [[f"_{side}", "_both"]] if side else []
+    needed += [[FINDING]] if wanted.is_any_finding or not wanted.terms else []
+    needed += [[f"_in_{section}" for section in options.sections]] if options.sections else []
+    # Leaving out the rarer rows is several times faster than asking for a term that nearly all rows have.
+    unwanted = [f'"_{assertion}"' for assertion in ASSERTIONS if assertion not in wanted.assertions]
+    unwanted += [f'"{language_term(lang)}"' for lang in other_languages]
     if not options.history:
         # Choosing a section that is usually left out is asking for it.
         asked = [f"_in_{section}" for section in options.sections if section in ASIDE]
-        match += " AND " + _any_of([CURRENT, *asked])
+        unwanted.append(f'("{PAST}" NOT {_any_of(asked)})' if asked else f'"{PAST}"')
+    match = " NOT ".join([f"({' AND '.join(map(_any_of, needed))})", *unwanted])
     if wanted.size:
         return _rows(file, "statements", match, "size BETWEEN ? AND ?", wanted.size.low, wanted.size.high)
     return _rows(file, "statements", match)

@@ -89,7 +89,7 @@ class Searcher:
             if options.mode == "meaning":
                 if queries and not any(query.alternatives for query in queries):
                     raise RadbenchError("the query names no finding and no place")
-                matches = matching.by_meaning(file, queries, options)
+                matches = matching.by_meaning(file, queries, self.index.languages, options)
             else:
                 terms = {term for query in queries for term in self._terms(text, query.lang, options.mode)}
                 is_ranked = options.mode == "tfidf"

@@ -4,11 +4,11 @@ A finding without an organ or a side takes the one last spoken of, also from an 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from radbench.document import Finding, Report, Span
+from radbench.document import Finding, Phrase, Report, Span, default_scheme
 from radbench.document.review import Confirmed
 from radbench.document.segmentation import section_at
 from radbench.extraction.findings import findings
@@ -19,7 +19,7 @@ from radbench.project.search.vocabulary import Term, Vocabulary
 from radbench.text.folding import folded_words
 
 # Terms that say something about a statement start with an underscore, as no concept does.
-CURRENT, FINDING, NEAR = "_current", "_finding", "_near_"
+PAST, FINDING, NEAR = "_past", "_finding", "_near_"
 DESCRIBING = frozenset({"findings", "qualities", "words"})
 FULL_WEIGHT = 10
 ASIDE = ("title", "clinical", "technique")  # sections that are left out unless asked for
@@ -47,19 +47,37 @@ def statements(report: Report, sentences: Sequence[tuple[Span, list[Term]]], voc
     for row in findings(report, merged=False):
         rows[row.sentence].append(row)
     phrases, confirmed = report.phrases_by_id(), Confirmed(report, "relations")
+    uses_findings = all(default_scheme().label(phrase.label) for phrase in phrases.values()) or bool(rows)
+    rejected = [(start, end) for key in report.rejected if key.kind == "finding" for _, start, end in key.parts]
     found: list[Statement] = []
     context: list[Place] = []
     age = 0
     for span, terms in sentences:
         section = section_at(report, span[0])
+        is_confirmed = uses_findings and span in confirmed
+        # A finding that a person has rejected, or left untagged in a sentence that she confirmed, is none.
+        doubted = [span] if is_confirmed else [each for each in rejected if span[0] <= each[0] < span[1]]
+        terms = _without_untagged_findings(
+            terms, doubted, [phrases[name] for row in rows[span] for name in row.phrases]
+        )
         sentence = _Sentence(span, terms, vocabulary, context if age < _SENTENCES_OF_CONTEXT else [], section)
-        for subject in subjects(report.text, terms, rows[span], phrases, guess=span not in confirmed):
+        for subject in subjects(report.text, terms, rows[span], phrases, guess=not is_confirmed):
             found += sentence.stated(subject)
         named = [place for place in sentence.places if place.sites]
         context, age = (named, 0) if named else (context, age + 1)
         if section in ASIDE or (report.text[span[1] - 1] == ":" and not named):
             context = []
     return found
+
+
+def _without_untagged_findings(terms: list[Term], stretches: list[Span], tagged: list[Phrase]) -> list[Term]:
+    def touches(term: Term, spans: Iterable[Span]) -> bool:
+        return any(start < term.end and term.start < end for start, end in spans)
+
+    if not stretches:
+        return terms
+    spans = [(phrase.start, phrase.end) for phrase in tagged]
+    return [t for t in terms if t.kind != "findings" or not touches(t, stretches) or touches(t, spans)]
 
 
 class _Sentence:
@@ -86,7 +104,7 @@ class _Sentence:
             assertion = "present" if is_resolved else finding.assertion
             is_past = is_past or is_resolved or finding.history
         about = {f"_{assertion}", f"_in_{self._section}", language_term(vocabulary.lang)}
-        about.update([CURRENT] * (not is_past), [FINDING] * bool(finding))
+        about.update([PAST] * is_past, [FINDING] * bool(finding))
         weight = FULL_WEIGHT - 3 * (assertion == "uncertain") - 2 * (finding is None)
         name = " ".join(vocabulary.named(dict.fromkeys(terms[n].concept for n in mine if terms[n].kind == "findings")))
         found = self._places_of(mine)[:_MOST_PLACES]
@@ -104,7 +122,7 @@ class _Sentence:
         between = range(mine[0], mine[-1] + 1)
         found = places((terms[n] for n in between if n in chosen or terms[n].kind in JOINING), self._vocabulary)
         # `Sağda ve sol hemitoraksta plevral sıvı`: an adjective next to the finding holds in every place.
-        if len(found) > 2 and not found[-1].is_closed and not found[-1].is_conjunct:
+        if len(found) > 1 and not found[-1].is_closed and not found[-1].is_conjunct:
             adjectives = [terms[n] for n in mine if terms[n].kind in ANATOMY and terms[n].start >= found[-2].end]
             for place, adjective in product(found, adjectives):
                 place.include(adjective, self._vocabulary)

@@ -27,17 +27,16 @@ def subjects(
     text: str, terms: list[Term], rows: list[Finding], phrases: dict[str, Phrase], guess: bool
 ) -> list[Subject]:
     found = [subject for subject in _tagged(text, terms, rows, phrases) if subject.own]
-    if not guess:
-        return found
     claimed = {n for subject in found for n in subject.own | subject.others}
     heads = {n: subject for subject in found for n in subject.own}
     for clause in _clauses(terms):
-        if any(n in heads for n in clause):
+        if not any(n in heads for n in clause):
+            found += [Subject(None, others=loose)] if (loose := set(clause) - claimed) else []
+        elif guess:
             _attach_loose_terms(terms, clause, heads, claimed)
             _share_places(terms, clause, heads)
-        elif loose := set(clause) - claimed:
-            found.append(Subject(None, others=loose))
-    _join_compounds(terms, [subject for subject in found if subject.finding])
+    if guess:
+        _join_compounds(terms, [subject for subject in found if subject.finding])
     return found
 
 
