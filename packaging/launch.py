@@ -5,6 +5,7 @@ It needs nothing but Python. All that it installs goes into `.venv`, at the vers
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -13,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-OLDEST_PYTHON = (3, 11)
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 
 
 def set_up(for_development: bool) -> None:
@@ -23,8 +24,8 @@ def set_up(for_development: bool) -> None:
     if stamp.exists() and stamp.read_text() == recipe:
         return
     print("Setting up .venv; this happens once.", file=sys.stderr)
-    if not list(PROGRAMS.glob("python*")):
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    if not shutil.which("python", path=str(PROGRAMS)):
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     python = str(PROGRAMS / "python")
     if not list(PROGRAMS.glob("uv*")):
         subprocess.run([python, "-m", "ensurepip"], check=True, stdout=subprocess.DEVNULL)
@@ -36,14 +37,19 @@ def set_up(for_development: bool) -> None:
 
 
 def main(command: list[str]) -> int:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit("radbench needs Python {}.{} or newer.".format(*OLDEST_PYTHON))
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        sys.exit("radbench needs a Python from {}.{} to {}.{}.".format(*OLDEST_PYTHON, *NEWEST_PYTHON))
     try:
         set_up(for_development=command[0] != "radbench")
     except subprocess.CalledProcessError:
         sys.exit("The set-up failed; the lines above say why. On Debian and Ubuntu it needs the package python3-venv.")
-    path = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
-    return subprocess.call([str(PROGRAMS / command[0]), *command[1:]], env=os.environ | {"PATH": path})
+    program = shutil.which(command[0], path=str(PROGRAMS))
+    if not program:
+        sys.exit(f"There is no program {command[0]} in .venv. To give radbench arguments: launch.py radbench ...")
+    os.environ["PATH"] = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
+    if os.name != "nt":
+        os.execv(program, [program, *command[1:]])  # so that Ctrl+C is the command's own to handle
+    return subprocess.call([program, *command[1:]])
 
 
 if __name__ == "__main__":

@@ -1,12 +1,18 @@
 """Extracting and training."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from radbench.api.inputs import Inputs, reports_in
-from radbench.document import Report
+from radbench.api.archive import Output, write_extracted
+from radbench.api.inputs import Inputs, in_language, listed, paths_in, reports_in
+from radbench.archive.counting import expected_reports
+from radbench.archive.running import Run
+from radbench.archive.work import Wanted
 from radbench.extraction.extractor import Extractor
+from radbench.formats.folders import guarding
+from radbench.formats.source import ReadOptions
 from radbench.progress import Progress, silent
 from radbench.rules.settings import RuleSettings
 
@@ -31,11 +37,36 @@ def _project_model(path: Path) -> Extractor:
 
 
 def extract(
-    inputs: Inputs, model: Model = None, method: str | None = None, lang: str | None = None, syntax: bool = False
-) -> Iterator[Report]:
-    """The reports in order, each with the layers that it lacked. `lang` is for reports that do not state theirs."""
-    reports = (replace(report, lang=lang) if lang and not report.lang else report for report in reports_in(inputs))
-    return extractor_for(model, method).extract(reports, syntax)
+    inputs: Inputs,
+    model: Model = None,
+    method: str | None = None,
+    lang: str | None = None,
+    syntax: bool = False,
+    *,
+    out: str | Path | None = None,
+    to: str | None = None,
+    keep_identifiers: bool = False,
+    column: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    tell: Callable[[str], object] = lambda notice: None,
+    progress: Progress = silent,
+) -> Any:
+    """The reports in order, each with the layers that it lacked. `lang` is for reports that do not state theirs.
+
+    Without `out` and `to`, this gives an iterator of reports. With either, it writes them as the command does, and
+    returns an `Extracted` with the counts; an interrupted call with `out` goes on where it stopped when repeated.
+    `jobs` is the number of processes, 0 for every core. `scheduler` is the address of a Dask cluster.
+    """
+    inputs = listed(inputs)
+    reports = in_language(reports_in(inputs, ReadOptions(column, skip_bad_reports=True)), lang)
+    expected = partial(expected_reports, inputs)
+    run = Run(extractor_for(model, method), Wanted(syntax), jobs, scheduler, progress=progress, expected=expected)
+    if out is None and to is None:
+        return run.reports(reports)
+    output, paths = Output(None if out is None else Path(out), to or "jsonl", keep_identifiers, tell), paths_in(inputs)
+    with guarding(output.path, [*paths, *([Path(model)] if isinstance(model, str | Path) else [])]):
+        return write_extracted(run, reports, output, paths)
 
 
 def train(
