@@ -1,10 +1,13 @@
 """What every operation takes: files, folders, projects, or reports that are already in memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from radbench.document import Report
 from radbench.formats.reading import read_reports
+from radbench.formats.source import ReadOptions
 
 Input = str | Path | Report
 Inputs = Input | Iterable[Input]
@@ -14,15 +17,34 @@ def listed(inputs: Inputs) -> Iterable[Input]:
     return [inputs] if isinstance(inputs, str | Path | Report) else inputs
 
 
-def reports_in(inputs: Inputs) -> Iterator[Report]:
-    """A string is a path; text goes in as `Report(id, text)`."""
-    for source in listed(inputs):
-        if isinstance(source, Report):
-            yield source
-        elif Path(source).suffix == ".radbench":
-            from radbench.project.project import Project
+def is_project(path: Path) -> bool:
+    return path.suffix == ".radbench"
 
-            with Project(Path(source), read_only=True) as project:
-                yield from project.reports()
-        else:
-            yield from read_reports([Path(source)])
+
+def paths_in(inputs: Inputs) -> list[Path]:
+    """The files and folders among the inputs. A stream is not looked at, as that would use it up."""
+    sources = listed(inputs)
+    return [Path(each) for each in sources if not isinstance(each, Report)] if isinstance(sources, Collection) else []
+
+
+def reports_in(inputs: Inputs, options: ReadOptions | None = None) -> Iterator[Report]:
+    """A string is a path; text goes in as `Report(id, text)`. A bad file among several is left out with a warning."""
+    given = (source if isinstance(source, Report) else Path(source) for source in listed(inputs))
+    for are_files, sources in groupby(given, lambda source: isinstance(source, Path) and not is_project(source)):
+        if are_files:
+            # Together, so that files of the same name get different ids.
+            yield from read_reports([source for source in sources if isinstance(source, Path)], options)
+            continue
+        for source in sources:
+            if isinstance(source, Report):
+                yield source
+            else:
+                from radbench.project.project import Project
+
+                with Project(source, read_only=True) as project:
+                    yield from project.reports()
+
+
+def in_language(reports: Iterable[Report], lang: str | None) -> Iterator[Report]:
+    """`lang` is for the reports that do not state theirs."""
+    return (replace(report, lang=lang) if lang and not report.lang else report for report in reports)

@@ -6,6 +6,7 @@ from pathlib import Path
 from radbench.api.inputs import Inputs, listed
 from radbench.document import Report
 from radbench.errors import RadbenchError
+from radbench.formats.source import ReadOptions
 from radbench.progress import Progress, silent
 from radbench.project import backups, transfer
 from radbench.project.database import SUFFIX
@@ -13,7 +14,9 @@ from radbench.project.importing import Imported
 from radbench.project.project import Project
 
 
-def import_(project: str | Path, inputs: Inputs, progress: Progress = silent) -> tuple[Imported, list[str]]:
+def import_(
+    project: str | Path, inputs: Inputs, progress: Progress = silent, column: str | None = None
+) -> tuple[Imported, list[str]]:
     """Add reports and their annotations, creating the project if need be.
 
     Each file is taken whole or not at all. Returns what was taken, and a message for each file that was not.
@@ -28,7 +31,7 @@ def import_(project: str | Path, inputs: Inputs, progress: Progress = silent) ->
                 total += opened.add(source for source in sources if isinstance(source, Report))
             else:
                 imported, refused = transfer.import_paths(
-                    opened, [Path(str(source)) for source in sources], None, progress
+                    opened, [Path(str(source)) for source in sources], ReadOptions(column), progress
                 )
                 total, errors = total + imported, errors + refused
     if is_new and errors and not total.added:

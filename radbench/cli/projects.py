@@ -7,6 +7,7 @@ import typer
 
 from radbench import api
 from radbench.cli.console import InputPaths, print_table, say, showing_progress
+from radbench.cli.exporting import Column
 
 if TYPE_CHECKING:
     from radbench.project.importing import Imported
@@ -25,13 +26,13 @@ def _tell(imported: "Imported", errors: list[str]) -> None:
 
 
 @commands.command("import")
-def import_(project: ProjectPath, inputs: InputPaths) -> None:
+def import_(project: ProjectPath, inputs: InputPaths, column: Column = None) -> None:
     """Add reports and their annotations to a project, creating it if need be.
 
     Example: radbench import study.radbench reports/ tagged.jsonl
     """
     with showing_progress() as progress:
-        result = api.import_(project, inputs, progress)
+        result = api.import_(project, inputs, progress, column)
     _tell(*result)
 
 

@@ -10,7 +10,7 @@ from radbench.document import Report, Sentence, Span, Token
 from radbench.document.segmentation import segmented
 from radbench.document.serial import report_from_json
 from radbench.errors import RadbenchError
-from radbench.formats.outputs import text_output
+from radbench.formats.outputs import Context, text_output
 from radbench.formats.plain import text_lines
 from radbench.formats.source import Source, at
 
@@ -164,7 +164,11 @@ def _sentence(block: _Block, spans: dict[str, Span], text: str, has_feats: bool)
     tokens = []
     for row, extra in zip(words, extras, strict=True):
         start, end = spans[row[ID]]
-        token: dict[str, Any] = {"start": start, "end": end, "form": None if text[start:end] == row[FORM] else row[FORM]}
+        token: dict[str, Any] = {
+            "start": start,
+            "end": end,
+            "form": None if text[start:end] == row[FORM] else row[FORM],
+        }
         token |= {n: row[c] for n, c in (("lemma", LEMMA), ("upos", UPOS), ("deprel", DEPREL)) if row[c] != "_"}
         if row[FEATS] != "_" or (has_feats and row[UPOS] != "_"):
             token["feats"] = dict(item.partition("=")[::2] for item in row[FEATS].split("|") if item != "_")
@@ -177,7 +181,7 @@ def _sentence(block: _Block, spans: dict[str, Span], text: str, has_feats: bool)
     return {"start": tokens[0]["start"], "end": tokens[-1]["end"], "tokens": tokens, "extra": kept}
 
 
-def write(reports: Iterable[Report], out: Path | None) -> None:
+def write(reports: Iterable[Report], out: Path | None, context: Context) -> None:
     with text_output(out) as file:
         in_document = False
         for report in map(segmented, reports):
@@ -240,11 +244,15 @@ def _rows(text: str, sentence: Sentence, is_first: bool, following: int | None) 
 def _row(text: str, token: Token, number: int, is_intact: bool) -> list[str]:
     extra, form = token.extra or {}, token.form or text[token.start : token.end]
     # A file's own order of features is kept.
-    pairs = (token.feats or {}).items() if is_intact else sorted((token.feats or {}).items(), key=lambda p: p[0].lower())
+    pairs = (
+        (token.feats or {}).items() if is_intact else sorted((token.feats or {}).items(), key=lambda p: p[0].lower())
+    )
     feats = "|".join(f"{name}={value}" if value else name for name, value in pairs)
     lemma = "_" if token.lemma is None else token.lemma
     cells = (number, form, lemma, token.upos, extra.get("xpos"), feats, token.head, token.deprel)
-    return list(map(_cell, (*cells, extra.get("deps") if is_intact else None, extra.get("misc"), *extra.get("columns", ()))))
+    return list(
+        map(_cell, (*cells, extra.get("deps") if is_intact else None, extra.get("misc"), *extra.get("columns", ())))
+    )
 
 
 def _with_spacing(misc: str, spacing: tuple[str, str], default: str) -> str:

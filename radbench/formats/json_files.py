@@ -12,7 +12,7 @@ from radbench.document import Report
 from radbench.document.serial import report_from_json, report_to_json
 from radbench.errors import RadbenchError
 from radbench.formats import limits
-from radbench.formats.outputs import text_output
+from radbench.formats.outputs import Context, text_output
 from radbench.formats.plain import text_lines
 from radbench.formats.source import Faults, Source, check_size
 
@@ -137,6 +137,6 @@ def json_line(report: Report) -> str:
     return line + "\n"
 
 
-def write(reports: Iterable[Report], out: Path | None) -> None:
+def write(reports: Iterable[Report], out: Path | None, context: Context) -> None:
     with text_output(out) as file:
         file.writelines(map(json_line, reports))

@@ -4,11 +4,13 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TextIO
 
+from radbench.document import Finding, Report, Scheme, default_scheme
 from radbench.errors import RadbenchError
 from radbench.files import replacing
 from radbench.paths import home
@@ -16,6 +18,14 @@ from radbench.paths import home
 # In a folder of exported files: which files the export wrote, and what of each report they cannot hold.
 MANIFEST = ".radbench-export.json"
 _OUTPUTS_REMEMBERED = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What a writer may need besides the reports."""
+
+    scheme: Scheme = field(default_factory=default_scheme)
+    findings: Callable[[Report], Sequence[Finding]] | None = None  # the rows of the findings table
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 
 from radbench.errors import RadbenchError, RadbenchWarning, SkippedFile
 from radbench.formats import limits
@@ -24,7 +25,8 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
 
     def data(self) -> bytes:
-        return whole_file(self.path)
+        check_size(self.path)
+        return self.path.read_bytes()
 
     def warn(self, message: str) -> None:
         warnings.warn(f"{self.path}: {message}", RadbenchWarning, stacklevel=2)
@@ -63,18 +65,12 @@ def check_size(path: Path) -> None:
         raise RadbenchError(f"a file of this kind may have at most {limits.FILE_BYTES >> 20} MB; split it")
 
 
-def whole_file(path: Path) -> bytes:
-    check_size(path)
-    return path.read_bytes()
-
-
-def check_archive(path: Path) -> None:
+def check_archive(file: BinaryIO) -> None:
     """Refuse a small Office file that unpacks to a huge one."""
     import zipfile
 
-    check_size(path)
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
                 raise RadbenchError(f"it unpacks to more than {limits.UNPACKED_BYTES >> 30} GB; split it")
 
