@@ -74,7 +74,7 @@ def first_paint(path, name):
     walls, processor = [], []
     for _ in range(5):
         started = time.time()
-        output = subprocess.run([sys.executable, "-c", FIRST_PAINT, path], capture_output=True, check=True).stdout
+        output = subprocess.run([sys.executable, "-c", FIRST_PAINT, path], stdout=subprocess.PIPE, check=True).stdout
         painted, used = map(float, output.split())
         walls.append(painted - started)
         processor.append(used)
