@@ -75,8 +75,8 @@ class _Tree:
             words = f"{'+' if constraint.required else '−'} {pen.wording.predicate(self.rule, constraint)}"
             written.append(pen.text(x, y + (len(written) + 0.5) * _LEADING, words, _LINE, colour, gone))
             self.lines.append((written[-1], constraint))
-        for start in range(0, len(absent), 8):
-            words = "− " + " ".join(constraint.value for constraint in absent[start : start + 8])
+        if absent:
+            words = f"− ({len(absent)}) {' '.join(constraint.value for constraint in absent)}"
             written.append(pen.text(x, y + (len(written) + 0.5) * _LEADING, words, _SMALL, pen.bad))
         self.shapes += written
         return max((text.width for text in written), default=0), len(written) * _LEADING

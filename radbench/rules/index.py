@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from radbench.document import Phrase, Relation, Report, Sentence
 from radbench.document.review import tags_by_sentence
+from radbench.errors import RadbenchError
 from radbench.language.analysis import morpheme_tags
 from radbench.rules.rule import Unit
 from radbench.text.folding import lower
@@ -21,6 +22,8 @@ V = TypeVar("V", bound=Hashable)
 
 # How many phrases apart two phrases may be and still count as near.
 REACH = 16
+# Each node of a rule multiplies its alignments, and beyond this they would fill the memory.
+MAX_ALIGNMENTS = 10_000_000
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -182,12 +185,18 @@ class Nodes:
         """Every neighbour of the given nodes, each with the position in `nodes` that it came from."""
         if link == "arc":
             starts, targets = self._arcs
-            origins, places = expand(starts[nodes], starts[nodes + 1])
+            origins, places = _within_limit(starts[nodes], starts[nodes + 1])
             return origins, targets[places]
         sentence, rank = self.sentence[nodes], self.rank[nodes]
         low = np.maximum(self._phrase_bounds[sentence], rank - REACH)
-        origins, places = expand(low, np.minimum(self._phrase_bounds[sentence + 1], rank + REACH + 1))
+        origins, places = _within_limit(low, np.minimum(self._phrase_bounds[sentence + 1], rank + REACH + 1))
         return origins, self.phrases[places]
+
+
+def _within_limit(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    if (ends - starts).sum() > MAX_ALIGNMENTS:
+        raise RadbenchError("A rule fits the sentences in too many ways. Give it fewer nodes, or more constraints.")
+    return expand(starts, ends)
 
 
 def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:

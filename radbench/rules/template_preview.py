@@ -57,4 +57,7 @@ class TemplatePreview:
             for standing in STANDINGS
             for match in [m for m in found if standings[m] == standing][: SHOWN // max(len(counts), 1)]
         ]
-        return Group(counts, [self.inquiry.sighting(match, found[match].labels) for match in shown])
+        return Group(
+            {name: counts[name] for name in STANDINGS if counts[name]},
+            [self.inquiry.sighting(match, found[match].labels) for match in shown],
+        )

@@ -12,6 +12,7 @@ from radbench.rules.settings import RuleSettings
 
 _MIN_SUFFIX_COUNT = 10  # thesis 5.2.3.6
 _MAX_OF_A_KIND = 60
+_SIZEABLE = 0.1
 _GAPS = (0, 1, 2, 3, 5, 8)
 
 
@@ -63,7 +64,8 @@ class Vocabulary:
             members = nodes.label.equal(label)
             counts = self._tag_counts(nodes.last[members])
             counts[LISTED] = int((node_mask(nodes, f"tag={LISTED}") & members).sum())
-            splits |= {f"{label}/{tag}": min(count, int(members.sum()) - count) for tag, count in counts.items()}
+            smaller = {tag: min(count, int(members.sum()) - count) for tag, count in counts.items()}
+            splits |= {f"{label}/{tag}": size for tag, size in smaller.items() if size >= _SIZEABLE * members.sum()}
         self.on_link += _facts("over_with over_without", _commonest(splits, minimum, _MAX_OF_A_KIND // 2))
         self.on_link += _facts("over_without", [f"{label}/{LISTED}" for label in labels])
 

@@ -75,7 +75,9 @@ def test_choices_survive_retraining():
     model = CoveringLearner().fit(invented(40))
     unwanted = max((r for r in model.rules if r.rule.type == "locative_modifier"), key=lambda r: r.covered).text
     own = "suggests: diagnosis(finding) {near(+adjacent) evidence(qualifier)}"
-    chosen = model.with_choices(RuleSettings(pinned=(("tr", own), ("en", "x: y()")), disabled=(("tr", unwanted),)), "tr")
+    chosen = model.with_choices(
+        RuleSettings(pinned=(("tr", own), ("en", "x: y()")), disabled=(("tr", unwanted),)), "tr"
+    )
     for changed in (chosen, CoveringLearner(chosen.settings, seed=1).fit(invented(60))):
         assert [r.text for r in changed.rules if r.pinned] == [own]
         assert [r.text for r in changed.rules if r.disabled] == [unwanted]

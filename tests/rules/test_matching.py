@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from radbench.document import Phrase, Report
+from radbench.errors import RadbenchError
 from radbench.rules.index import Index
 from radbench.rules.matching import matches
 from radbench.rules.notation import parse_rule
@@ -69,6 +70,12 @@ def test_nothing_reaches_into_another_sentence():
     index = Index([KIDNEY, KIDNEY])
     assert len(matches(parse_rule("x: a(finding) {near() b(anatomy)}"), index)) == 2
     assert not matches(parse_rule("x: a(finding +next_label=position)"), index)
+
+
+def test_a_rule_with_too_many_alignments_is_refused(monkeypatch):
+    monkeypatch.setattr("radbench.rules.index.MAX_ALIGNMENTS", 50)
+    with pytest.raises(RadbenchError, match="too many ways"):
+        found("x: a() {near() b()} {near() c()}")
 
 
 def test_part_of_a_word_keeps_its_own_span():

@@ -21,6 +21,7 @@ class Asker(QObject):
         self._session, self._worker = session, Worker(low_priority=low_priority)
         self._waiting: dict[str, tuple[Callable[..., Any], tuple[Any, ...], Answered]] = {}
         self._running: tuple[str, Job[Any], Answered | None] | None = None
+        self.refusals: dict[str, Callable[[str], object]] = {}  # by topic, for errors that a view shows itself
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._check)
         session.closing.connect(self._close)
@@ -67,9 +68,9 @@ class Asker(QObject):
 
     def _check(self) -> None:
         if self._running and self._running[1].poll():
-            (_, job, answered), self._running = self._running, None
+            (topic, job, answered), self._running = self._running, None
             if answered and job.error:
-                self._session.fail(tr(str(job.error)))
+                self.refusals.get(topic, self._session.fail)(tr(str(job.error)))
             elif answered:
                 answered(job.result())
         if not self._running and self._waiting:

@@ -41,6 +41,7 @@ class Canvas(QAbstractScrollArea):
         self.figure: Figure | None = None
         self.is_clickable: Callable[[QPointF], bool] = lambda point: False
         self._scale = 1.0
+        self._revealed: tuple[float, float] | None = None
         self.setAccessibleName(name)
         self.setMinimumHeight(70)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -50,7 +51,7 @@ class Canvas(QAbstractScrollArea):
         themes.changed.connect(self.redraw)
 
     def show_drawing(self, draw: Draw | None) -> None:
-        self._draw = draw
+        self._draw, self._revealed = draw, None
         self.redraw()
 
     def redraw(self) -> None:
@@ -67,9 +68,13 @@ class Canvas(QAbstractScrollArea):
         ):
             bar.setRange(0, max(ceil(needed * self._scale - have - 1), 0))
             bar.setPageStep(have)
+        if self._revealed:
+            self.reveal(*self._revealed)
         self.viewport().update()
 
     def reveal(self, x: float, y: float) -> None:
+        """Scroll to a point, and again whenever the view changes its size."""
+        self._revealed = x, y
         self.horizontalScrollBar().setValue(round(x * self._scale - self.viewport().width() / 2))
         self.verticalScrollBar().setValue(round(y * self._scale - self.viewport().height() / 2))
 

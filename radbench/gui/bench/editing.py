@@ -23,6 +23,7 @@ class CodeBox(QPlainTextEdit):
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPixelSize(12)
         self.setFont(font)
+        self.setStyleSheet("QPlainTextEdit { background: palette(window); border-radius: 5px; }")
         self.verdict: QLabel = plain_label("", "muted", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 

@@ -69,6 +69,8 @@ def _run_entries(run: Run) -> list[Entry]:
         tr("parses given") * ("parses" in plan.given),
         differences(plan.settings, usual) if plan.method != "auto" else "",
     ]
+    if plan.method == "templates":
+        del notes[:3]  # nothing is learned
     about = [words(run.fingerprint, "muted"), words(", ".join(filter(None, notes)), "muted")]
     return [count(run.number, "muted"), words(plan_title(plan)), *_figure_entries(run.figures), *about]
 
@@ -199,7 +201,8 @@ class EvaluationWorkspace(QWidget):
         run = self.runs.item
         for each in (self.repeat, self.delete):
             each.setEnabled(run is not None and not self._session.project.read_only)
-        self.types.set_items(list(run.figures["by_type"].items()) if run else [])
+        by_type = run.figures["by_type"].items() if run else ()
+        self.types.set_items(sorted(by_type, key=lambda item: -item[1]["relations"]))
         others = [other for other in self.runs.items if other is not run][: _PLOTTED - 1]
         shown = sorted([run, *others], key=lambda each: each.number) if run else []
         for canvas, plot in self.plots.items():

@@ -71,7 +71,9 @@ class EvidenceView:
         self.show_rule = button(tr("Show in Rules"), self._open_rule)
         self.show_rule.setEnabled(False)
         self.new_rule = button(tr("Make a rule from this relation"), self._make_rule)
-        panes = down(across(titled(self.rules), self._weights_card, sizes=(62, 38)), self.sentence.widget, sizes=(1, 1))
+        panes = down(
+            across(titled(self.rules), self._weights_card, sizes=(62, 38)), self.sentence.widget, sizes=(45, 55)
+        )
         body = column(self.heading, panes, self.plain, row(self.show_rule, self.new_rule, None))
         body.setStretch(1, 1)
         self.dialog = open_form(session.window, tr("Why, or why not?"), body)

@@ -1,6 +1,5 @@
 """How a rule was learned: its seed, its three versions, the annealing trace and the covering curve."""
 
-import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize
@@ -34,14 +33,20 @@ def _version(rule: Rule) -> Draw:
 
 
 def _trace_plot(trace: tuple[Step, ...], pen: Pen) -> Plot:
-    def stairs(value: Callable[[Step], float]) -> list[tuple[float, float]]:
-        steps = [step for step in trace if math.isfinite(value(step))]
-        ends = [*(step.iteration for step in steps[1:]), trace[-1].iteration]
-        return [(x, value(step)) for step, end in zip(steps, ends, strict=False) for x in (step.iteration, end)]
+    """Coverage is a share of the most that the search ever covered."""
 
-    current = Series(tr("current rule"), pen.accent, stairs(lambda step: step.error))
-    best = Series(tr("best so far"), pen.good, stairs(lambda step: step.best_error), dashed=True)
-    return Plot(tr("Iteration"), tr("Cost (lower is better)"), [current, best])
+    def stairs(value: Callable[[Step], float]) -> list[tuple[float, float]]:
+        ends = [*(step.iteration for step in trace[1:]), trace[-1].iteration]
+        return [(x, value(step)) for step, end in zip(trace, ends, strict=True) for x in (step.iteration, end)]
+
+    most = max(step.right for step in trace)
+    kept = next((step for step in trace if step.error == trace[-1].best_error), trace[-1]).iteration
+    series = [
+        Series(tr("covered"), pen.good, stairs(lambda step: step.right / most)),
+        Series(tr("error rate"), pen.bad, stairs(lambda step: step.wrong / (step.right + step.wrong))),
+        Series(tr("rule kept"), pen.accent, [(kept, 0), (kept, 1)], dashed=True),
+    ]
+    return Plot(tr("Iteration"), tr("Share"), series, y_range=(0, 1))
 
 
 def _curve_plot(overview: Overview, pen: Pen) -> Plot:
@@ -65,7 +70,7 @@ class HistoryPage(QWidget):
         self.seed = SentenceView(session)
         versions = across(*map(titled, (self.specific, self.learned, self.general)), sizes=(38, 38, 24))
         plots = across(titled(self.trace), titled(self.curve), sizes=(1, 1))
-        self.setLayout(column(down(self.seed.widget, versions, plots, sizes=(28, 40, 32))))
+        self.setLayout(column(down(self.seed.widget, versions, plots, sizes=(30, 38, 32))))
 
     def show_rule(self, learned: LearnedRule | None, overview: Overview | None) -> None:
         history = learned and learned.history

@@ -43,7 +43,7 @@ class PlanForm(QWidget):
         self.curve = QCheckBox(tr("Learning curve (takes twice as long)"))
         self.scratch.setChecked(True)
         self.curve.setChecked(True)
-        numbers = QFormLayout()
+        numbers = QFormLayout(verticalSpacing=6)
         numbers.addRow(tr("Folds"), self.folds)
         numbers.addRow(tr("Random seed"), self.seed)
         right = column(

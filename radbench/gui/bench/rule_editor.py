@@ -20,6 +20,7 @@ from radbench.rules.rule import Constraint, Rule
 class RuleEditor(QObject):
     drafted = Signal()
     save_wanted = Signal()
+    discard_wanted = Signal()
     pin_wanted = Signal(bool)
     disable_wanted = Signal(bool)
 
@@ -48,7 +49,7 @@ class RuleEditor(QObject):
         self.disable.setToolTip(plain_tooltip(tr("Stop using this rule, and do not learn it again.")))
         self.pin.setCheckable(True)
         self.disable.setCheckable(True)
-        self.revert = button(tr("Discard"), lambda: self.show(self.original))
+        self.revert = button(tr("Discard"), self.discard_wanted.emit)
         self.save = button(tr("Save the rule"), self.save_wanted.emit, primary=True)
         buttons = row(self.constraints, None, self.pin, self.disable, self.revert, self.save)
         self.widget = card(self.canvas, column(self.sentence, self.box, self.box.verdict, buttons, margin=6, spacing=5))
@@ -86,6 +87,10 @@ class RuleEditor(QObject):
             self._is_mistyped = True
             self.box.point_at(error)
             self._show_buttons()
+
+    def refuse(self, cause: str) -> None:
+        self.box.say(cause, "bad")
+        self.save.setEnabled(False)
 
     def show_preview(self, groups: dict[str, Group]) -> None:
         if not self._is_mistyped:

@@ -21,17 +21,16 @@ from radbench.gui.session import Session
 from radbench.gui.theme import load_theme
 from radbench.gui.translation import LANGUAGES, language, later, term, tr
 from radbench.gui.widgets import button, card, column, open_form, plain_label, plain_tooltip, row
-from radbench.project.bench.choices import Choices, rule_settings
+from radbench.project.bench.choices import Choices, blank_rule, rule_settings
 from radbench.project.bench.questions import Overview, languages
 from radbench.project.history import Change
 from radbench.rules.book import rule_book
 from radbench.rules.comparison import Unseen
 from radbench.rules.inquiry import Group, Sighting
 from radbench.rules.learned import LearnedRule
-from radbench.rules.notation import parse_rule, rule_text
+from radbench.rules.notation import rule_text
 from radbench.rules.rule import Rule
 
-_BLANK_RULE = "location: what(finding) {near(+before +gap=0) where(anatomy)}"
 _SETTLE_MS = 1500  # after suggestions change, which they do in bursts
 
 
@@ -70,16 +69,18 @@ class RulesWorkspace(QWidget):
         self.table.item_opened.connect(self.matches.table.setFocus)
         self.editor.drafted.connect(self._ask_about_draft)
         self.editor.save_wanted.connect(self._save_draft)
+        self.editor.discard_wanted.connect(lambda: self.editor.show(self.table.item))
         self.editor.pin_wanted.connect(self._pin)
         self.editor.disable_wanted.connect(self._disable)
+        self._asker.refusals["matches"] = self.editor.refuse
         session.changed.connect(self._project_changed)
         session.learner_polled.connect(self._show_progress)
         session.closing.connect(self._later.stop)
         self.setFocusProxy(self.table)
 
     def _rule_table(self) -> ItemTable[LearnedRule]:
-        columns = [(tr("Relation"), 27), (tr("Covered"), 16), (tr("Errors"), 13), (tr("Unseen"), 16)]
-        columns += [(tr("Only it"), 14), (tr("Rule"), 14)]
+        columns = [(tr("Relation"), 23), (tr("Joins"), 30), (tr("Covered"), 13), (tr("Errors"), 10), (tr("Unseen"), 12)]
+        columns += [(tr("Only it"), 12), (tr("Rule"), 0)]
         table = ItemTable(tr("Rules"), columns, tr("Reading the sentences…"), self._entries, lambda rule: rule.text)
         explanation = tr(
             "Covered: tagged relations that the rule finds. Errors: its other matches in confirmed sentences.\n"
@@ -90,7 +91,7 @@ class RulesWorkspace(QWidget):
         return table
 
     def _lay_out(self) -> None:
-        upper = across(self.editor.widget, self.matches.widget, sizes=(52, 48))
+        upper = across(self.editor.widget, self.matches.widget, sizes=(53, 47))
         self.tabs, pages = tabbed(
             [
                 (tr("Rule and matches"), down(upper, self.sentence.widget, sizes=(70, 30))),
@@ -99,8 +100,8 @@ class RulesWorkspace(QWidget):
         )
         self.tabs.addTab(tr("Templates"))
         self._stack = QStackedWidget()
-        new = button(tr("New rule"), lambda: self.open_draft(parse_rule(_BLANK_RULE)))
-        self._stack.addWidget(across(card(row(self.filter, new, margin=4), self.table), pages, sizes=(34, 66)))
+        new = button(tr("New rule"), lambda: self.open_draft(blank_rule(self._session.project)))
+        self._stack.addWidget(across(card(row(self.filter, new, margin=4), self.table), pages, sizes=(37, 63)))
         self._stack.addWidget(self.templates)
         self.tabs.currentChanged.connect(self._page_changed)
         vary = button(tr("Variations…"), self._vary)
@@ -191,7 +192,10 @@ class RulesWorkspace(QWidget):
             summary = tr("{rules} rules; {confirmed} of {sentences} sentences confirmed", **values)
         else:
             summary = tr("{rules} rules; {confirmed} of the first {sentences} sentences confirmed", **values)
+        if self._session.project.setting("method", "auto") != "rules":
+            summary += f".  {tr('Rules make the suggestions only when the method is Learned rules.')}"
         self.summary.setText(summary)
+        self.summary.setToolTip(plain_tooltip(summary))
         self._fill()
         if self._wanted:
             self.table.select(self._wanted)
@@ -213,13 +217,16 @@ class RulesWorkspace(QWidget):
     def _entries(self, rule: LearnedRule) -> list[Entry]:
         tone, mark = ("faint", "∅ ") if rule.disabled else ("ink", "★ " * rule.pinned)
         right, wrong, estimated = self._unseen.get(rule.text, Unseen(0, 0, False))
+        filling = [node for node in rule.rule.nodes if node.role and node.labels]
+        joined = ["/".join(map(term, node.labels)) for node in filling[1:] + filling[:1]]
         return [
             words(mark + term(rule.rule.type), tone),
+            words(" → ".join(joined), "muted"),
             count(rule.covered, tone),
             count(rule.errors, "bad" if rule.errors and not rule.disabled else "faint"),
             share(right, right + wrong, tone, "≈" * estimated),
             count(rule.unique, tone),
-            Entry(words(rule.text.partition(": ")[2], "muted").cell, rule.text),
+            Entry(words(rule.text).cell, rule.text),
         ]
 
     # The chosen rule

@@ -56,8 +56,11 @@ class ItemTable(CellsTable, Generic[T]):
         entries: Callable[[T], Sequence[Entry]],
         key: Callable[[T], object] = lambda item: item,
     ) -> None:
-        """An item stays selected through a refresh as long as its `key` is the same."""
-        super().__init__(columns, advice)
+        """An item stays selected through a refresh as long as its `key` is the same.
+
+        Columns of no width come last. They are filtered on and saved, but not shown.
+        """
+        super().__init__([column for column in columns if column[1]], advice)
         self.setAccessibleName(name)
         self._headings, self._entries, self._key = [heading for heading, _ in columns], entries, key
         self._all: list[tuple[T, Sequence[Entry]]] = []
@@ -78,10 +81,10 @@ class ItemTable(CellsTable, Generic[T]):
         return [item for item, _ in self._rows]
 
     def set_items(self, items: Sequence[T], advice: str | None = None) -> None:
-        self.advice: str = self.advice if advice is None else advice
+        if advice is not None:
+            self.set_advice(advice)
         self._all = [(item, self._entries(item)) for item in items]
         self._arrange()
-        self.viewport().update()
 
     def set_filter(self, text: str) -> None:
         self._filter = text

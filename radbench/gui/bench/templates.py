@@ -1,6 +1,6 @@
 """Editing the templates of a language, with a preview of what the edit gains and loses."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from radbench.gui.bench.asking import Asker
 from radbench.gui.bench.editing import CodeBox
@@ -23,7 +23,6 @@ class TemplatesPage(QWidget):
         self._lang = self._saved = ""
         self._unsaved: dict[str, str] = {}  # by language
         self.box = CodeBox(tr("Templates"))
-        self.box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.box.textChanged.connect(self._typed)
         self.sentence = SentenceView(session)
         self.matches = MatchList(self.sentence, tr("Edit a template to see what it gains and loses."))
@@ -33,7 +32,7 @@ class TemplatesPage(QWidget):
         self.revert = button(tr("Discard"), lambda: self.box.setPlainText(self._saved))
         self.save = button(tr("Save the templates"), self._save, primary=True)
         buttons = row(self.builtin, None, self.revert, self.save)
-        editor = card(self.box, column(self.box.verdict, buttons, margin=6))
+        editor = card(column(self.box, self.box.verdict, buttons, margin=6))
         self.setLayout(
             column(across(editor, down(self.matches.widget, self.sentence.widget, sizes=(62, 38)), sizes=(1, 1)))
         )

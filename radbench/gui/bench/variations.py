@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from radbench.gui.translation import later, tr
-from radbench.gui.widgets import row
+from radbench.gui.widgets import column, row
 from radbench.rules.settings import LIMITS, RuleSettings
 
 _SHAPES = {
@@ -40,7 +40,7 @@ class VariationsForm(QWidget):
         self.objective.addItems([tr(title) for title in _OBJECTIVES.values()])
         self.switches = {name: QCheckBox(tr(title)) for name, title in _SWITCHES.items()}
         self.numbers = {name: QDoubleSpinBox() for name in _NUMBERS}
-        left, right = QFormLayout(), QFormLayout()
+        left = QFormLayout(verticalSpacing=6)
         left.addRow(tr("Nodes"), self.shape)
         left.addRow(tr("Aim"), self.objective)
         for name, box in self.numbers.items():
@@ -49,9 +49,7 @@ class VariationsForm(QWidget):
             box.setSingleStep(1 if is_whole else 0.1)
             box.setRange(*LIMITS[name])
             left.addRow(tr(_NUMBERS[name]), box)
-        for switch in self.switches.values():
-            right.addRow(switch)
-        self.setLayout(row(left, right, spacing=20))
+        self.setLayout(row(left, column(*self.switches.values(), None), spacing=20))
         self.shape.currentIndexChanged.connect(self._enable)
         self.objective.currentIndexChanged.connect(self._enable)
         self.show_settings(settings)

@@ -13,7 +13,7 @@ from radbench.project.schemes import model_names
 from radbench.rules.inquiry import Sighting
 from radbench.rules.learned import LearnedRule
 from radbench.rules.notation import rule_text
-from radbench.rules.rule import Rule
+from radbench.rules.rule import Constraint, Node, Rule
 from radbench.rules.settings import ByLanguage, RuleSettings
 from radbench.rules.template_file import parse_templates
 from radbench.rules.templates import TemplateSet, builtin_templates
@@ -84,6 +84,16 @@ class Choices:
         others = tuple(pair for pair in settings.templates if pair[0] != self.lang)
         own = () if text == builtin_templates(self.lang) else ((self.lang, text),)
         return self._save(replace(settings, templates=others + own), label)
+
+
+def blank_rule(project: Project) -> Rule:
+    """Something to start from: the scheme's first relation type, between neighbouring phrases."""
+    kinds, names = project.scheme.relation_types, model_names(project)
+    kind = kinds[0].name if kinds else "relation"
+    roles = [names.role(kind, role.name) or role.name for role in kinds[0].roles] if kinds else ["from", "to"]
+    nodes = (Node(roles[-1]), *(Node(role, 0, "near") for role in roles[:-1][:1]))
+    beside = (Constraint(number, fact) for number in range(1, len(nodes)) for fact in ("before", "gap=0"))
+    return Rule(names.type(kind) or kind, "phrases", nodes, frozenset(beside))
 
 
 def accept_sighting(project: Project, sighting: Sighting, label: str) -> Change:
