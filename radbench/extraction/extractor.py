@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from radbench.document import LAYERS, Origin, Relation, Report, Span, relation_key
+from radbench.document.masking import masked
 from radbench.document.review import has_layer, reviews
 from radbench.document.segmentation import language_of, segmented
 from radbench.errors import RadbenchError, RadbenchWarning
@@ -68,7 +69,8 @@ class Extractor:
         by_language: dict[str, list[Report]] = {lang: [] for lang, added in (roots or {}).items() if added}
         for report in reports:
             if any(has_layer(report, layer) for layer in LAYERS) and (reviews(report) or report.sentences):
-                by_language.setdefault(language_of(report), []).append(segmented(report))
+                # Model files are passed around, and hold words of the reports that they learned from.
+                by_language.setdefault(language_of(report), []).append(segmented(masked(report)))
         tagged = [report for found in by_language.values() for report in found]
         tokens = (token for report in tagged for sentence in report.sentences or () for token in sentence.tokens)
         is_taught = any(map(reviews, tagged)) or any(token.picked or token.linked for token in tokens)

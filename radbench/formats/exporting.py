@@ -19,7 +19,6 @@ from radbench.formats.patients import anonymous
 from radbench.formats.splits import PARTS, Splitter, checked_shares
 from radbench.formats.writing import FORMATS, format_named, write_reports
 
-AS_GIVEN = ("jsonl", "conllu")  # `extract` hands the text back in these; every other output is masked
 _REPORTS_HELD = 500
 
 

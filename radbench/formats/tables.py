@@ -42,9 +42,10 @@ class Table:
 
     def column(self, wanted: str) -> int | None:
         keys = [_key(heading) for heading in self.headings]
-        if _key(wanted) in keys:
+        if _key(wanted) in keys and not wanted.startswith("#"):
             return keys.index(_key(wanted))
-        return int(wanted) - 1 if wanted.isdecimal() and 0 < int(wanted) <= len(keys) else None
+        number = wanted.removeprefix("#")  # which tells it from a heading that is a number
+        return int(number) - 1 if number.isdecimal() and 0 < int(number) <= len(keys) else None
 
     def report_columns(self) -> list[int]:
         """The column that holds the reports, or those that hold their sections. Empty if it is not clear."""

@@ -1,13 +1,16 @@
-"""Reports in and the dataset out, each in a background job."""
+"""Reports in: chosen, dropped or pasted."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from radbench.document import Report
-from radbench.gui.files import ask_files, ask_folder, ask_save
+from radbench.formats.previews import Preview, is_table, previews
+from radbench.formats.source import ReadOptions
+from radbench.gui.dialogs.table_preview import TablePreview
+from radbench.gui.files import ask_files, ask_folder
 from radbench.gui.session import Session
-from radbench.gui.translation import tr, tr_count
+from radbench.gui.translation import tr
 from radbench.gui.widgets import show_message
 from radbench.project import transfer
 from radbench.project.importing import Imported
@@ -24,7 +27,21 @@ def import_folder(session: Session) -> None:
 
 
 def import_paths(session: Session, paths: list[Path]) -> None:
-    """Import what was chosen or dropped, and open the first new report."""
+    """Import what was chosen or dropped. Tables are shown first."""
+
+    def show(tables: list[Preview]) -> None:
+        if tables:
+            TablePreview(session.window, tables, lambda columns: _import(session, paths, ReadOptions(columns=columns)))
+        else:
+            _import(session, paths, ReadOptions())
+
+    if any(path.is_dir() or is_table(path) for path in paths):
+        session.jobs.run(tr("Importing…"), previews, paths, done=show, modal=True)
+    else:
+        show([])
+
+
+def _import(session: Session, paths: list[Path], options: ReadOptions) -> None:
     project, known = session.project, len(session.project)
 
     def resume() -> None:
@@ -40,12 +57,13 @@ def import_paths(session: Session, paths: list[Path]) -> None:
         more = [tr("… and {count} more", count=len(errors) - _ERRORS_SHOWN)] * (len(errors) > _ERRORS_SHOWN)
         if errors:
             session.fail("\n\n".join([*errors[:_ERRORS_SHOWN], *more]))
-        if imported.merged or imported.renamed:
-            show_message(session.window, imported.summary(), QMessageBox.Icon.Information)
+        if imported.merged or imported.renamed or job.warnings:
+            notes = [imported.summary(), *list(dict.fromkeys(job.warnings))[:_ERRORS_SHOWN]]
+            show_message(session.window, "\n\n".join(notes), QMessageBox.Icon.Information)
         session.notify(tr("{added} added, {known} already there", added=imported.added, known=imported.unchanged))
 
     session.learner.paused = True
-    call = (transfer.import_files, project.path, paths)
+    call = (transfer.import_files, project.path, paths, options)
     job = session.jobs.run(tr("Importing…"), *call, done=done, ended=resume, modal=True)
 
 
@@ -58,13 +76,3 @@ def paste_report(session: Session) -> None:
     name = next(name for number in range(1, len(project) + 2) if (name := f"pasted-{number}") not in project)
     if session.attempt(lambda: project.add([Report(name, text)])) and name in project:
         session.open_report(name)
-
-
-def export_dataset(session: Session) -> None:
-    def export(path: Path) -> None:
-        def done(count: int) -> None:
-            session.notify(tr_count("{count} report exported", "{count} reports exported", count))
-
-        session.jobs.run(tr("Exporting…"), transfer.export_file, session.project.path, path, done=done)
-
-    ask_save(session.window, tr("Export the dataset"), "JSON Lines (*.jsonl)", session.project.path.stem, export)

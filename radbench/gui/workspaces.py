@@ -35,6 +35,7 @@ WORKSPACES: tuple[Workspace, ...] = (
     Workspace("rules", later("Rules"), "radbench.gui.bench.rules:RulesWorkspace"),
     Workspace("evaluation", later("Evaluation"), "radbench.gui.bench.evaluation:EvaluationWorkspace"),
     Workspace("search", later("Search"), "radbench.gui.search.workspace:SearchWorkspace"),
+    Workspace("mining", later("Mining"), "radbench.gui.mining.workspace:MiningWorkspace"),
 )
 
 COMMANDS = (

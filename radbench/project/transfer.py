@@ -12,11 +12,11 @@ from radbench.evaluation.agreement import Agreement
 from radbench.formats.folders import sources
 from radbench.formats.reading import read_file
 from radbench.formats.source import ReadOptions, Source
-from radbench.formats.writing import write_reports
 from radbench.progress import Progress, part, silent
 from radbench.project import backups, teamwork
 from radbench.project.database import SUFFIX, DiskFault
 from radbench.project.importing import Imported, Importer
+from radbench.project.known_ids import KnownIds
 from radbench.project.project import Project
 
 _SECONDS_IN_A_TRANSACTION = 1
@@ -43,7 +43,7 @@ def import_paths(
         waiting = deque(sources(present, options or ReadOptions()))
     except RadbenchError as error:
         return total, [*errors, str(error)]
-    count = len(waiting)
+    count, known = len(waiting), KnownIds(project)
     while waiting:
         # Many small files share a transaction, each in a savepoint: waiting for the disk takes longer than reading one.
         deadline = time.monotonic() + _SECONDS_IN_A_TRANSACTION
@@ -51,7 +51,7 @@ def import_paths(
             while waiting and time.monotonic() < deadline:
                 share = (count - len(waiting)) / count, (count - len(waiting) + 1) / count
                 try:
-                    total += _import_source(project, waiting.popleft(), part(progress, *share))
+                    total += _import_source(project, waiting.popleft(), known, part(progress, *share))
                 except RadbenchError as error:
                     if isinstance(error, DiskFault) or not project.file.db.conn.in_transaction:
                         raise
@@ -60,7 +60,7 @@ def import_paths(
     return total, errors
 
 
-def _import_source(project: Project, source: Source, progress: Progress) -> Imported:
+def _import_source(project: Project, source: Source, known: KnownIds, progress: Progress) -> Imported:
     if source.path.suffix == SUFFIX:
         return teamwork.merge(project, source.path, progress)
 
@@ -70,19 +70,10 @@ def _import_source(project: Project, source: Source, progress: Progress) -> Impo
             # A guess: only the reader knows how far into the file it is.
             progress(min(read / size, 1), "Importing")
             read += len(report.text)
-            yield report
+            yield known.resolved(report)
 
     with project.file.transaction():
         return Importer(project.store, project.scheme).add_all(reports())
-
-
-def export_file(path: Path, out: Path, progress: Progress = silent) -> int:
-    """Write the project as JSON Lines. Returns the number of reports."""
-    if out.resolve() == path.resolve():
-        raise RadbenchError(f"{out}: an export cannot replace its own project")
-    with Project(path, read_only=True) as project:
-        write_reports(project.reports(), out)
-        return len(project)
 
 
 def merge_copies(project: Project, copies: Sequence[Path], progress: Progress = silent) -> tuple[Imported, list[str]]:

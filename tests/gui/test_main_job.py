@@ -57,6 +57,7 @@ def test_import_tag_learn_suggest_and_export(open_window, tmp_path):
     assert learner.models.versions()[0].method == "rules"
 
     app.press("Ctrl+E")
+    app.push("Export…")
     app.pick_file(tmp_path / "out.jsonl")
     wait_until(lambda: not app.session.jobs.running)
     first, second = map(json.loads, (tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines())
