@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from radbench.api.causes import causal as causal
     from radbench.api.cohorts import export_cohort as export_cohort
     from radbench.api.evaluation import agree as agree
     from radbench.api.evaluation import evaluate as evaluate
@@ -23,13 +24,28 @@ if TYPE_CHECKING:
     from radbench.api.searching import explain_search as explain_search
     from radbench.api.searching import search as search
     from radbench.api.searching import synonyms as synonyms
+    from radbench.api.semantics import anatomy as anatomy
+    from radbench.api.semantics import dictionary as dictionary
+    from radbench.api.semantics import evaluate_roles as evaluate_roles
+    from radbench.api.semantics import roles as roles
+    from radbench.api.semantics import sentences as sentences
+    from radbench.api.semantics import with_anatomy as with_anatomy
+    from radbench.api.semantics import with_roles as with_roles
     from radbench.api.terminology import terms as terms
 
 # Each operation is imported when first used, so that none pays for the libraries of the others.
 OPERATIONS = {
     "analyse": "language",
     "terms": "terminology",
+    "causal": "causes",
     "pack": "language",
+    "anatomy": "semantics",
+    "dictionary": "semantics",
+    "evaluate_roles": "semantics",
+    "roles": "semantics",
+    "sentences": "semantics",
+    "with_anatomy": "semantics",
+    "with_roles": "semantics",
     "extract": "extraction",
     "train": "extraction",
     "evaluate": "evaluation",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from radbench.cli import evaluation, exporting, extraction, language, mining, projects, rule_lists, searching
+from radbench.cli import evaluation, exporting, extraction, language, mining, projects, rule_lists, searching, semantics
 from radbench.cli.ending import exit_status, stop_cleanly_on_signals
 from radbench.process import tune
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for topic in (extraction, projects, exporting, searching, mining, evaluation, rule_lists, language):
+for topic in (extraction, projects, exporting, searching, mining, semantics, evaluation, rule_lists, language):
     app.add_typer(topic.commands)
 
 

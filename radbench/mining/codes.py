@@ -82,14 +82,14 @@ def search(loaded: Iterable[Vocabulary], typed: str, limit: int = 50) -> list[Co
     return sorted(dict.fromkeys(found), key=lambda code: (code.code != typed.strip(), len(code.term)))[:limit]
 
 
-def load_vocabulary(source: Path, progress: Progress = silent) -> Vocabulary:
+def load_vocabulary(source: Path, progress: Progress = silent, folder: Path | None = None) -> Vocabulary:
     """Index a vocabulary file for searching. It takes the place of one loaded earlier from a file of the same name."""
     progress(0, "Reading the vocabulary")
     terms = sorted(set(read_terms(source)), key=lambda row: (len(row[2]), row))
     if not terms:
         raise RadbenchError(f"{source}: it holds no codes with terms")
     progress(0.3, "Indexing the vocabulary")
-    target = home() / "vocabularies" / f"{source.stem}{_SUFFIX}"
+    target = (folder or home() / "vocabularies") / f"{source.stem}{_SUFFIX}"
     draft = target.with_suffix(".unfinished")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -183,11 +183,11 @@ class CodeBook:
     def __init__(self, entries: Iterable[tuple[str | None, str, Code, int]]) -> None:
         self._given: dict[tuple[str, ...], Counter[Code]] = {}
         for lang, words, code, count in entries:
-            self._given.setdefault(_term_key(words, lang), Counter())[code] += count
+            self._given.setdefault(phrase_term_key(words, lang), Counter())[code] += count
 
     def codes(self, words: str, lang: str | None) -> tuple[Code, ...]:
         """For each code system, the code most often given to this term."""
-        given = self._given.get(_term_key(words, lang), Counter()) if self._given else Counter()
+        given = self._given.get(phrase_term_key(words, lang), Counter()) if self._given else Counter()
         best: dict[str, Code] = {}
         for code, _ in given.most_common():
             best.setdefault(code.system, code)
@@ -204,7 +204,7 @@ class CodeBook:
         return replace(report, phrases=tuple(phrases))
 
 
-def _term_key(words: str, lang: str | None) -> tuple[str, ...]:
+def phrase_term_key(words: str, lang: str | None) -> tuple[str, ...]:
     from radbench.language.pack import load_pack
 
     pack = load_pack(lang or detect_language(words))

@@ -148,7 +148,7 @@ class Learner:
             self._say(error)
 
     def _changed(self, change: Change) -> None:
-        if "model" in change.settings or "scheme" in change.settings or change.listing:
+        if {"model", "scheme", "terms"}.intersection(change.settings) or change.listing:
             self._suggestions_are_stale()
         if not change.suggestions_only:
             self._last_edit = time.monotonic()

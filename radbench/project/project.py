@@ -225,6 +225,8 @@ class Project:
                 self.store.set_setting(key, value)
             if "scheme" in step.settings:
                 self.store.drop_stray_suggestions(self.scheme)
+            elif "terms" in step.settings:
+                self.file.run("UPDATE reports SET model = '' WHERE model != ''")  # all suggestions are stale
             if step.settings.keys() & {*_RETRAINING_SETTINGS, *self.setting("retraining_settings", [])}:
                 self.store.advance("lessons")
         if "scheme" not in step.settings:

@@ -65,6 +65,8 @@ def impact(project: Project, scheme: Scheme, renaming: Renaming = NO_RENAMING) -
 
 def change_scheme(project: Project, scheme: Scheme, renaming: Renaming = NO_RENAMING) -> Change:
     """Use this scheme. Tags follow `renaming`, and those whose name is then not in the scheme are deleted."""
+    from radbench.project.glossary import relabelled
+
     check(scheme)
     if scheme == project.scheme and renaming == NO_RENAMING:
         return Change()
@@ -72,7 +74,8 @@ def change_scheme(project: Project, scheme: Scheme, renaming: Renaming = NO_RENA
     edit = partial(_conformed, scheme=scheme, renaming=renaming)
     names = _followed(model_names(project), scheme, renaming)
     edits = {report.id: edit for report in _concerned(project, scheme, renaming)}
-    return project.edit_many("Change the scheme", edits, {"scheme": scheme.to_json(), "model_names": asdict(names)})
+    settings = {"scheme": scheme.to_json(), "model_names": asdict(names)} | relabelled(project, renaming)
+    return project.edit_many("Change the scheme", edits, settings)
 
 
 def model_names(project: Project) -> Renaming:

@@ -11,9 +11,11 @@ from radbench.document.edits.common import editable, find
 from radbench.document.edits.suggestions import own_tokens, own_work, with_suggestions
 from radbench.document.review import reviews
 from radbench.document.segmentation import segmented
+from radbench.mining.terms.glossary import Glossary
 from radbench.progress import Progress, silent
 from radbench.project.choosing import usefulness
 from radbench.project.coding import code_book
+from radbench.project.glossary import entries
 from radbench.project.models import Models, Trained
 from radbench.project.prefill import IDENTICAL, prefilled, twins
 from radbench.project.project import Project
@@ -40,22 +42,25 @@ class Refreshed:
 
 
 class Suggester:
-    """The project's current model, with its scheme, its confirmed sentences and its codes."""
+    """The project's current model, with its scheme, its confirmed sentences, its terms and its codes."""
 
     def __init__(self, project: Project) -> None:
         self._project, models = project, Models(project)
         self.model, self.extractor = models.current, models.extractor()
         self._scheme, self._names, self._codes = project.scheme, model_names(project), code_book(project)
+        self._glossary = Glossary(entries(project))
 
     def suggested(self, report: Report) -> Report:
         """The segmented report with fresh suggestions in its open sentences."""
         if not open_spans(report):
             return report
-        proposed = self._names.inverse().apply(self.extractor.suggest(self._names.apply(report)))
-        proposed = within_scheme(proposed, self._scheme)
+        proposed = within_scheme(self._glossary.suggesting(report, self._by_model), self._scheme)
         fresh = prefilled(self._project, with_suggestions(report, proposed))
         # Once more, so that ids and order follow the report as it was, not the step in between.
         return with_suggestions(report, self._codes.suggest(fresh))
+
+    def _by_model(self, report: Report) -> Report:
+        return self._names.inverse().apply(self.extractor.suggest(self._names.apply(report)))
 
     def refreshed(self, report_id: str, weigh: bool = False) -> Refreshed:
         project = self._project

@@ -6,6 +6,7 @@ from radbench.document import Phrase, Relation
 from radbench.graphs.concepts import ordered_roles
 from radbench.gui.desk.open_report import OpenReport
 from radbench.gui.translation import term, tr
+from radbench.mining.terms import ACCEPTED_TERM
 from radbench.project.prefill import IDENTICAL
 
 
@@ -27,6 +28,8 @@ def standing(tag: Phrase | Relation) -> str:
     if tag.suggested:
         if tag.origin and tag.origin.model == IDENTICAL:
             return tr("Suggested, as in an identical sentence")
+        if tag.origin and tag.origin.model == ACCEPTED_TERM:
+            return tr("Suggested, as an accepted term")
         if tag.score is None or not 0 <= tag.score <= 1:
             return tr("Suggested")
         return tr("Suggested, {percent}%", percent=min(round(100 * tag.score), 99))

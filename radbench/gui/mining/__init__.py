@@ -1,0 +1,1 @@
+"""The mining workspace: tools that read the whole archive."""
