@@ -32,7 +32,7 @@ def test_english_sentence():
 def test_context_decides():
     pack = load_pack("tr")
     assert pack.ranked(["Mesanenin", "duvarı", "kalındır", "."], 1)[0].text == "duvar+Noun+P3"
-    assert pack.ranked(["Kitle", "bu", "damarı", "sarmaktadır", "."], 2)[0].text == "damar+Noun+Acc"
+    assert pack.ranked(["Lümende", "duvarı", "tutan", "kitle", "var", "."], 1)[0].text == "duvar+Noun+Acc"
 
 
 def test_given_layers_stay():
