@@ -60,7 +60,7 @@ def cross_validate(
     progress: Progress = silent,
     share: float = 1.0,
 ) -> Evaluation:
-    """`folds` of 0 leaves one out at a time. `share` of each training part is used: less than all for a learning curve."""
+    """`folds` of 0 leaves one out at a time. A learning curve uses only a `share` of each training part."""
     evaluation = Evaluation(scored_types(gold))
     groups = _groups(gold, seed)
     count = folds or len(groups)

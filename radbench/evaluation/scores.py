@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 
 class Score(NamedTuple):
-    """A wrong prediction counts always (cwa), if one of its phrases touches a gold relation (cca), or if two do (cra)."""
+    """A wrong prediction counts always (cwa), if one of its phrases touches the gold (cca), or if two do (cra)."""
 
     right: int
     missed: int

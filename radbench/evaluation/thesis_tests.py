@@ -29,7 +29,7 @@ def thesis_tests(
         gold = [replace(report, relations=filtered.relations) for report, filtered in zip(gold, kept, strict=True)]
     parses: dict[str, tuple[Given, ...]] = {"automatic": ()}
     if any(has_layer(report, "dependencies") for report in gold):
-        parses = {"given": ("parses",)} | parses
+        parses = {"given": ("parses",), **parses}
     runs = [
         (name, test, parse, cover)
         for parse in parses

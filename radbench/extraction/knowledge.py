@@ -77,4 +77,4 @@ def files_of(part: "LanguagePack | PhraseTagger | RelationScorer | CoveringLearn
 @cache
 def builtin_knowledge(lang: str) -> Knowledge | None:
     path = {path.stem: path for path in MODELS.glob("*.model")}.get(lang)
-    return path and Knowledge(lang, inside(lang, unpacked(path.read_bytes(), path.name)[1]))
+    return Knowledge(lang, inside(lang, unpacked(path.read_bytes(), path.name)[1])) if path else None

@@ -25,7 +25,8 @@ def test_a_diagnosis_lies_where_its_evidence_lies():
 
 @pytest.mark.parametrize(("side", "count"), [("Sol", 1), ("Sağ", 2)])
 def test_the_conclusion_repeats_a_finding_only_on_the_same_side(side, count):
-    marked = f"BULGULAR: [1 Sol|P] [2 üreterde|A] [3 4 mm|M] [4 taş|F+] var. SONUÇ: [5 {side}|P] [6 üreterde|A] [7 taşlar|F+]."
+    marked = "BULGULAR: [1 Sol|P] [2 üreterde|A] [3 4 mm|M] [4 taş|F+] var."
+    marked += f" SONUÇ: [5 {side}|P] [6 üreterde|A] [7 taşlar|F+]."
     rows = findings(from_markup(marked, "pos 1>2; loc 2>4; meas 3>4; pos 5>6; loc 6>7", "tr"))
     assert len(rows) == count
     assert rows[0].size_mm == (4,)
