@@ -98,7 +98,7 @@ class Tree:
         return (is_nominal and len(self.parts(place)) == 1) or self.relations[place] == "csubj"
 
     def _arc(self, place: int) -> tuple[int, str, int] | None:
-        """The head and the name of a word's arc, and the word that bears its marker: a conjunct takes the first one's."""
+        """The head and the name of a word's arc, and the word that bears its marker. Conjuncts share one."""
         first = next((word for word in self.ancestors(place) if self.relations[word] != "conj"), place)
         token, head = self.tokens[first], self.heads[first]
         name = _VOICED.get(token.deprel or "") or _RELATIONS.get(self.relations[first])

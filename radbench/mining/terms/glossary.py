@@ -101,7 +101,7 @@ def _key(words: list[str], lang: str) -> Identity:
 
 
 def _prevails(other: Phrase, term: Phrase) -> bool:
-    """A person's own tag stays, and so does a suggestion that agrees or is a longer name: `safra kesesi` over `safra`."""
+    """Her own tag stays, and so does a suggestion that agrees or is a longer name: `safra kesesi` over `safra`."""
     if not other.suggested:
         return any(overlap(span, (term.start, term.end)) for span in other.spans)
     is_same = (other.start, other.end) == (term.start, term.end)

@@ -55,7 +55,7 @@ def ranked_terms(
     examples: int = 0,
     keep_identifiers: bool = False,
 ) -> list[Term]:
-    """The terms of all languages, best first. `general` is a corpus to contrast with, in place of the shipped counts."""
+    """The terms of all languages, best first. `general` takes the place of the shipped counts of general text."""
     for kind, value, known in (("ranking", ranking, RANKINGS), ("way of counting contexts", contexts, CONTEXTS)):
         if value not in known:
             raise RadbenchError(f"there is no {kind} {value!r}; choose one of {', '.join(known)}")
