@@ -1,6 +1,7 @@
 """The analyser of an agglutinative language, which cuts words into a root and suffixes by a table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from operator import itemgetter
@@ -48,6 +49,9 @@ class SuffixAnalyser(WordAnalyser):
         self._grammar = table.grammar
         self._hardened = {soft.translate(self.plain): hard for soft, hard in self._grammar["softened"].items()}
         self._clipping = tuple(self._grammar["clipping"]["before"])
+        self._starts: dict[str, int] = defaultdict(lambda: table.bits["End"])
+        self._starts.update((pos, table.bits[state]) for pos, state in self._grammar["starts"].items())
+        self._guessed_states = sum(self._starts[pos] for pos in self._grammar["guessed"])
         self._stems = lru_cache(maxsize=1 << 16)(self._find_stems)
 
     def with_roots(self, roots: Iterable[Root]) -> Self:
@@ -73,20 +77,23 @@ class SuffixAnalyser(WordAnalyser):
         readings, roots, vowels, size = self.table.readings, self.lexicon.roots, self.table.vowels, len(word)
         plain = word.translate(self.plain)
         best, may_be_clipped = 99.0, self._grammar["clipping"]["sign"] in plain
-        for cut in range(1, size + 1):
+        cuts = self.table.cuts(word)
+        for cut in reversed(cuts):
             before_vowel = cut < size and word[cut] in vowels
             if plain[:cut] in roots or (before_vowel and (plain[cut - 1] in self._hardened or may_be_clipped)):
                 typed, ending = word[:cut], word[cut:]
                 for root, pos, sound, cost, feats, state in self._stems(
                     typed, before_vowel, ending.startswith(self._clipping)
                 ):
+                    if not cuts[cut] & (self.table.bits[state] if state else self._starts[pos]):
+                        continue
                     for more, inflection in readings(ending, pos, sound, feats, state):
                         found.append(Analysis(cost + more, root, typed, inflection))
                         if cost + more < best:
                             best = cost + more
-        self._guess_roots(word, best + BEAM / 2, found)
+        self._guess_roots(word, cuts, best + BEAM / 2, found)
 
-    def _guess_roots(self, word: str, limit: float, found: list[Analysis]) -> None:
+    def _guess_roots(self, word: str, cuts: dict[int, int], limit: float, found: list[Analysis]) -> None:
         """Adds the readings with an unknown root that cost less than `limit`."""
         table, letters, finals, size = self.table, self.lexicon.letters, self.lexicon.finals, len(word)
         spelled = _UNKNOWN_COST
@@ -96,7 +103,7 @@ class SuffixAnalyser(WordAnalyser):
             root = typed = word[:cut]
             ending, before = word[cut:], spelled
             spelled += next_cost(letters, typed) * _LETTER_WEIGHT
-            if ending and cut < 3:
+            if (ending and cut < 3) or not cuts.get(cut, 0) & self._guessed_states:
                 continue
             cost, sounds = spelled, [table.sound(typed)]
             if typed[-1] in self._grammar["never_final"] and ending[:1] in table.vowels:
@@ -110,9 +117,11 @@ class SuffixAnalyser(WordAnalyser):
             final = finals.get(root[-3:]) or finals.get(root[-2:]) or {}
             for pos, pos_cost in self._grammar["guessed"].items():
                 root_cost = cost + pos_cost + final.get(pos, _RARE_FINAL_COST)
-                for sound in sounds if root_cost <= limit or not found else ():
-                    for more, inflection in table.readings(ending, pos, sound, "", ""):
-                        found.append(Analysis(root_cost + more, root, typed, inflection, False))
+                if cuts[cut] & self._starts[pos] and (root_cost <= limit or not found):
+                    for sound in sounds:
+                        for more, inflection in table.readings(ending, pos, sound, "", ""):
+                            found.append(Analysis(root_cost + more, root, typed, inflection, False))
+                            limit = min(limit, root_cost + more + BEAM)
 
     def _cut_mistyped(self, word: str, found: list[Analysis]) -> None:
         """Forgives one slip if a known root then fits, so that `izlenmedı` and `izlenemdi` are still negated."""

@@ -6,8 +6,8 @@ and the kind of the last letter. Readings are remembered by ending, which is wha
 
 import csv
 import json
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
@@ -23,7 +23,8 @@ _MOST_CHAINS = 12
 _REMEMBERED = 1 << 17
 
 
-class Suffix(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Suffix:
     tag: str
     form: str  # such as (y)AcAK: capitals vary with their neighbours, and the bracket keeps vowels apart
     to: str
@@ -56,15 +57,24 @@ class SuffixTable:
         self._kinds = {letter: kind for kind, letters in self.grammar["consonants"].items() for letter in letters}
         self._kinds |= dict.fromkeys(self.vowels, "vowel")
         self._suffixes: dict[str, list[Suffix]] = {}
+        rows = []
         lines = (folder / "suffixes.tsv").read_text(encoding="utf-8").splitlines()
         for row in csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t", restval=""):
             after = row["after"].split(",") if row["after"] else []
             traits = read_feats(row["feats"]), row["opens"], row["upos"], bool(row["lemma"]), after
             suffix = Suffix(row["tag"], row["form"], row["to"], float(row["cost"]), *traits)
-            for state in row["from"].split(","):
+            rows.append((suffix, row["from"].split(",")))
+            for state in rows[-1][1]:
                 self._suffixes.setdefault(state, []).append(suffix)
+        self.bits = {state: 1 << bit for bit, state in enumerate({**self._suffixes, **self.grammar["ends"]})}
+        self._end_states = sum(self.bits[state] for state in self.grammar["ends"])
+        self._every_sound = [(vowel, kind) for vowel in self.vowel_classes for kind in ("vowel", "voiced", "voiceless")]
+        self._steps = self._index_steps(rows)
+        self._longest = max(map(len, self._steps))
+        self._states_before: dict[str, int] = {}
         self._spellings = lru_cache(maxsize=None)(self._spell_all)
         self._chains = lru_cache(maxsize=_REMEMBERED)(self._find_chains)
+        self._meanings = lru_cache(maxsize=_REMEMBERED)(self._meaning)
         self.readings = lru_cache(maxsize=_REMEMBERED)(self._find_readings)
 
     def sound(self, letters: str, vowel: str = "") -> Sound:
@@ -74,6 +84,41 @@ class SuffixTable:
                 vowel = self.vowels[letter]
                 break
         return (vowel, self._kinds.get(letters[-1], "voiced")) if vowel else ANY_SOUND
+
+    def cuts(self, word: str) -> dict[int, int]:
+        """Where an ending could begin if harmony were no matter, with the states that it could follow, as bits.
+
+        Working from the end of the word spares the search for readings nearly all of its dead ends.
+        """
+        steps, remembered = self._steps, self._states_before
+        nearest = len(word)
+        cuts = {nearest: self._end_states}
+        for cut in range(nearest - 1, 0, -1):
+            if nearest - cut > self._longest:
+                break
+            states = remembered.get(word[cut:])
+            if states is None:
+                states = 0
+                for later, wanted in cuts.items():
+                    for sources, target in steps.get(word[cut:later], ()):
+                        if target & wanted:
+                            states |= sources
+                if len(remembered) < _REMEMBERED:
+                    remembered[word[cut:]] = states
+            if states:
+                cuts[cut], nearest = states, cut
+        return cuts
+
+    def _index_steps(self, suffixes: list[tuple[Suffix, list[str]]]) -> dict[str, set[tuple[int, int]]]:
+        """For each spelling of any suffix, the states that it leads from and to."""
+        steps: dict[str, set[tuple[int, int]]] = {}
+        for suffix, sources in suffixes:
+            step = sum(self.bits[state] for state in sources), self.bits[suffix.to]
+            anywhere = replace(suffix, after=[])
+            for sound in self._every_sound:
+                for spelling in self._spell(anywhere, sound):
+                    steps.setdefault(spelling.typed, set()).add(step)
+        return steps
 
     def _find_readings(
         self, ending: str, pos: str, sound: Sound, feats: str = "", state: str = ""
@@ -96,7 +141,8 @@ class SuffixTable:
         for spelling in self._spellings(state, sound).get(ending[0], ()):
             if ending.startswith(spelling.typed):
                 rest = ending[len(spelling.typed) :]
-                if spelling.before_vowel in (None, rest[:1] in self.vowels):
+                leads_on = self._states_before.get(rest, -1) & self.bits[spelling.suffix.to]
+                if leads_on and spelling.before_vowel in (None, rest[:1] in self.vowels):
                     for cost, chain in self._chains(rest, spelling.suffix.to, spelling.sound):
                         found.append((cost + spelling.cost, (spelling, *chain)))
         if len(found) > 1:
@@ -105,9 +151,7 @@ class SuffixTable:
 
     def _spell_all(self, state: str, sound: Sound) -> dict[str, list[_Spelling]]:
         """The suffixes that may come next, by their first letter."""
-        sounds = [sound]
-        if sound == ANY_SOUND:
-            sounds = [(vowel, kind) for vowel in self.vowel_classes for kind in ("vowel", "voiced", "voiceless")]
+        sounds = self._every_sound if sound == ANY_SOUND else [sound]
         by_letter: dict[str, list[_Spelling]] = {}
         for suffix in self._suffixes.get(state, ()):
             spellings = {(s.typed, s.sound): s for before in sounds for s in self._spell(suffix, before)}
@@ -142,21 +186,27 @@ class SuffixTable:
                 yield _Spelling(plain, suffix, after, cost, before_vowel, variants[0][0])
 
     def _inflection(self, pos: str, root_feats: str, state: str, chain: tuple[_Spelling, ...]) -> Inflection:
-        feats = read_feats(self.grammar["start_feats"].get(pos, "")) | read_feats(root_feats)
-        upos, text, typed, lemma_tail = pos, "+" + pos.title(), "", ""
+        morphemes, typed, lemma_tail = [], "", ""
         for spelling in chain:
-            suffix = spelling.suffix
-            if suffix.upos:
-                upos, feats = suffix.upos, read_feats(self.grammar["start_feats"].get(suffix.upos, ""))
-            if suffix.in_lemma:
+            if spelling.suffix.in_lemma:
                 lemma_tail = typed + spelling.cited
-            if state in self.grammar["nominal_states"] and suffix.opens and not suffix.upos:
-                feats = read_feats(self.grammar["ends"][state]["feats"]) | feats
+            typed += spelling.typed
+            morphemes.append(Morpheme(spelling.suffix.tag, spelling.typed, spelling.suffix.opens))
+        text, upos, feats = self._meanings(pos, root_feats, state, *[spelling.suffix for spelling in chain])
+        return Inflection(text, pos, upos, feats, tuple(morphemes), lemma_tail)
+
+    def _meaning(self, pos: str, root_feats: str, state: str, *suffixes: Suffix) -> tuple[str, str, Mapping[str, str]]:
+        """The written tags, the part of speech and the features: the same however the suffixes are spelled."""
+        starts, ends, nominal = (self.grammar[name] for name in ("start_feats", "ends", "nominal_states"))
+        upos, text, feats = pos, "+" + pos.title(), read_feats(starts.get(pos, "")) | read_feats(root_feats)
+        for suffix in suffixes:
+            if suffix.upos:
+                upos, feats = suffix.upos, read_feats(starts.get(suffix.upos, ""))
+            elif suffix.opens and state in nominal:
+                feats = read_feats(ends[state]["feats"]) | feats
             feats |= suffix.feats
             text += f"{BOUNDARY}+{suffix.opens}+{suffix.tag}" if suffix.opens else "+" + suffix.tag
-            typed, state = typed + spelling.typed, suffix.to
-            if upos == "ADJ" and state in self.grammar["nominal_states"]:
+            state = suffix.to
+            if upos == "ADJ" and state in nominal:
                 upos = "NOUN"  # an inflected adjective stands for a noun: solda, distalinde
-        feats = read_feats(self.grammar["ends"][state]["feats"]) | feats
-        suffixes = tuple(Morpheme(step.suffix.tag, step.typed, step.suffix.opens) for step in chain)
-        return Inflection(text, pos, upos, MappingProxyType(dict(sorted(feats.items()))), suffixes, lemma_tail)
+        return text, upos, MappingProxyType(dict(sorted((read_feats(ends[state]["feats"]) | feats).items())))
