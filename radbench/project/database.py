@@ -10,6 +10,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from radbench.errors import RadbenchError
+from radbench.project.locks import DATABASE_IN_USE, INDEX_IN_USE, HeldLock
 from radbench.project.schema import APPLICATION_ID, FORMAT_VERSION, migrations
 
 SUFFIX = ".radbench"
@@ -51,7 +52,7 @@ def explained(path: Path) -> Iterator[None]:
         if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
             raise _read_only(path) from None
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            raise ProjectInUse(f"{path}: the project is in use by another window or command") from None
+            raise _in_use(path) from None
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise damaged(path) from None
         raise
@@ -59,6 +60,10 @@ def explained(path: Path) -> Iterator[None]:
 
 def damaged(path: Path) -> ProjectDamaged:
     return ProjectDamaged(f"{path}: the file is damaged, or is not a project. `radbench restore` looks for a backup")
+
+
+def _in_use(path: Path) -> ProjectInUse:
+    return ProjectInUse(f"{path}: the project is in use by another window or command")
 
 
 def _read_only(path: Path) -> ProjectReadOnly:
@@ -105,12 +110,17 @@ class WriterLock:
             try:
                 self._connection.execute("PRAGMA journal_mode = OFF")
                 self._connection.execute("BEGIN EXCLUSIVE")
+                self._held = HeldLock(self._path, (0, 1), exclusive=True)
+            except BlockingIOError:
+                self._connection.close()
+                raise _in_use(project) from None
             except sqlite3.Error:
                 self._connection.close()
                 raise
 
     def release(self) -> None:
         self._connection.close()
+        self._held.close()
         with suppress(OSError):
             self._path.unlink()
 
@@ -126,9 +136,13 @@ class ProjectFile:
             raise _read_only(path)
         self.path, self.read_only = path, read_only
         self._lock = None if read_only or helping else WriterLock(path)
+        self._held: list[HeldLock] = []
         try:
             with explained(path):
                 self.db = self._opened(check=not helping)
+            if self._lock and self.value("PRAGMA journal_mode") == "wal":
+                self.rows("PRAGMA user_version")  # the first read makes the log's index
+                self._held = [HeldLock(path, DATABASE_IN_USE), HeldLock(Path(f"{path.resolve()}-shm"), INDEX_IN_USE)]
         except BaseException:
             if self._lock:
                 self._lock.release()
@@ -196,6 +210,8 @@ class ProjectFile:
         self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
     def close(self) -> None:
+        for held in self._held:
+            held.unlock()
         if self._lock:
             # Out of WAL mode the file also opens on read-only media. A reader that is still there tidies up instead.
             with suppress(sqlite3.Error):
@@ -203,6 +219,8 @@ class ProjectFile:
                 self.db.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
                 self.db.conn.execute("PRAGMA journal_mode = DELETE").fetchall()
         self.db.close()
+        for held in self._held:
+            held.close()
         if self._lock:
             self._lock.release()
             self._lock = None
