@@ -18,7 +18,7 @@ OWN_MODULES = [
 FOR_SPACY = ["spacy_legacy", "spacy_loggers", "blis", "cymem", "murmurhash", "preshed", "srsly"]
 LEFT_OUT = [
     *("dask", "distributed"),  # a cluster needs radbench installed with Python on every computer
-    *("hypothesis", "mypy", "nltk", "pandas", "pytest", "_pytest", "readline", "setuptools", "tkinter"),
+    *("hypothesis", "matplotlib", "mypy", "nltk", "pandas", "pytest", "_pytest", "readline", "setuptools", "tkinter"),
     *("spacy.tests", "thinc.tests", "srsly.tests"),
 ]
 
@@ -32,12 +32,10 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "radbench/resources"),
         (str(ROOT / "ui"), "radbench/ui"),
-        *collect_data_files("cassis"),
         # Versions and entry points, and with them every library's licence.
         *copy_metadata("radbench", recursive=True),
     ],
     excludes=LEFT_OUT,
-    hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
 )
 # This hook imports pygraphviz at every start, and Graphviz's libraries crash Qt on X11 if they load first.
 scripts = [script for script in analysis.scripts if script[0] != "pyi_rth_pygraphviz"]

@@ -34,7 +34,7 @@ def export(
     inputs, target = listed(inputs), None if out is None else Path(out)
     paths = paths_in(inputs)
     options = ExportOptions(
-        to, keep_identifiers, (split and tuple(split)) or None, seed, card, _agreements(paths) if card else {}
+        to, keep_identifiers, tuple(split) if split else None, seed, card, _agreements(paths) if card else {}
     )
     with guarding(target, paths):
         reports = _with_progress(reports_in(inputs, ReadOptions(column)), paths, progress)

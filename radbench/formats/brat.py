@@ -7,6 +7,7 @@ from typing import Any
 
 from radbench.document import ASSERTIONS, Report, Span
 from radbench.errors import RadbenchError
+from radbench.formats.folders import partner
 from radbench.formats.offsets import fitting, says
 from radbench.formats.plain import decode, report_text
 from radbench.formats.source import Source, at
@@ -18,7 +19,7 @@ Json = dict[str, Any]
 
 
 def read(source: Source) -> Iterator[Report]:
-    text_file = source.path.with_suffix(".txt")
+    text_file = partner(source.path)
     if not text_file.is_file():
         raise RadbenchError(f"its text, {text_file.name}, is not beside it")
     with at(text_file.name):

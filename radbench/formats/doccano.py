@@ -26,7 +26,7 @@ def report(example: dict[str, Any], name: str, warn: Callable[[str], None]) -> R
     fields = dict(example)
     with expecting("in doccano's format"):
         text = fields.pop("text") if "text" in fields else fields.pop("data")
-        given = [
+        given: list[Any] = [
             (number, *span)
             if isinstance(span, list)
             else (span.get("id", number), span["start_offset"], span["end_offset"], span["label"])

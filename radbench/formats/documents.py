@@ -75,7 +75,7 @@ def _rtf_text(rtf: str) -> str:
         r"\\ansicpg1252|\\fcharset[01](?!\d)", lambda m: r"\ansicpg1254" if "cpg" in m[0] else r"\fcharset162", rtf
     )
     with expecting("RTF"):
-        text: str = rtf_to_text(rtf, encoding=encoding, errors="replace")
+        text: str = rtf_to_text(rtf, encoding=encoding, errors="replace")  # type: ignore[no-untyped-call]
     # RTF writes an emoji as two halves. Cells come separated by bars.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return (text.replace("|\n", "\n").replace("|", "\t") if "\\cell" in rtf else text).strip()

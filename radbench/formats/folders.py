@@ -36,7 +36,7 @@ def sources(paths: Iterable[Path], options: ReadOptions) -> list[Source]:
         for path in documents:
             if path not in paired:
                 found.append((path, root))
-            if path.suffix in (".ann", ".xmi"):
+            if path.suffix.lower() in (".ann", ".xmi"):
                 paired.add(path)
     return [Source(path, name, options) for (path, _), name in zip(found, _names(found), strict=True)]
 
@@ -74,9 +74,14 @@ def _documents_of(file: Path, alone: bool) -> list[Path]:
     """A brat text is read with its annotations, and a configuration stands for the documents beside it."""
     if file.suffix == ".conf" or file.name.lower() == "typesystem.xml":
         return sorted(file.parent.glob("*.ann" if file.suffix == ".conf" else "*.xmi")) if alone else []
-    if file.suffix == ".txt" and file.with_suffix(".ann").is_file():
-        return [file.with_suffix(".ann")]
-    return [file]
+    return [partner(file)] if file.suffix.lower() == ".txt" and partner(file).is_file() else [file]
+
+
+def partner(file: Path) -> Path:
+    """The annotations of a brat text, or the text of the annotations."""
+    suffix = ".txt" if file.suffix.lower() == ".ann" else ".ann"
+    small, capital = file.with_suffix(suffix), file.with_suffix(suffix.upper())
+    return capital if not small.exists() and capital.exists() else small
 
 
 def _names(found: list[tuple[Path, Path]]) -> list[str]:
@@ -104,7 +109,7 @@ def input_files(paths: Iterable[Path]) -> list[Path]:
     """Every file that reading the paths may open."""
     files = [file for path in paths for file in (_walk(path, []) if path.is_dir() else [path])]
     files += [document for file in files for document in _documents_of(file, alone=True)]
-    return files + [file.with_suffix(".txt") for file in files if file.suffix == ".ann"]
+    return files + [partner(file) for file in files if file.suffix.lower() == ".ann"]
 
 
 @contextmanager

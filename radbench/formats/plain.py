@@ -18,16 +18,26 @@ _GARBLED = re.compile("Ä[±°Ÿ]|Ã[¼¶§]|ÅŸ")
 _NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1254, nor any other format that radbench reads"
 
 
-def _recognised(data: bytes) -> tuple[str, str]:
-    from charset_normalizer import from_bytes
+def _unpadded(text: str) -> str:
+    """Fixed-width exports fill a field up with zeros. Spaces in their place move no offset."""
+    return re.sub(r'(?<!\0)\0++(?=[\r\n\t;,"|]|\Z)', lambda zeros: " " * len(zeros[0]), text) if "\0" in text else text
 
-    # A short report full of signs is no reason to doubt the encoding, hence the threshold.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1254"], threshold=100).best()
-    if match is None or _BINARY.search(text := str(match)):
+
+def _recognised(data: bytes) -> tuple[str, str]:
+    try:
+        # Left to choose, charset_normalizer takes some short UTF-8 with emoji or decomposed letters for Windows-1254.
+        encoding, text = "utf_8", data.decode()
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(data, cp_isolation=["utf_16", "cp1254"], threshold=100).best()
+        encoding, text = (match.encoding, str(match)) if match else ("", "")
+    text = _unpadded(text)
+    if not encoding or _BINARY.search(text):
         raise RadbenchError(_NOT_TEXT)
-    if match.encoding == "cp1254" and _GARBLED.search(text):
+    if encoding == "cp1254" and _GARBLED.search(text):
         raise RadbenchError("this mixes UTF-8 with another encoding, or was cut short; save it again as UTF-8")
-    return match.encoding, text
+    return encoding, text
 
 
 def decode(data: bytes) -> str:
@@ -63,7 +73,7 @@ def text_lines(path: Path) -> Iterator[str]:
                 if len(line) > limits.LINE_CHARACTERS:
                     raise RadbenchError(f"line {number}: a line may have at most {limits.LINE_CHARACTERS >> 20} MB")
                 line.encode()  # raises for a byte that could not be decoded, here where the line is known
-                yield line.removeprefix(BYTE_ORDER_MARK)
+                yield _unpadded(line).removeprefix(BYTE_ORDER_MARK)
         except UnicodeError:
             raise RadbenchError(f"line {number}: the encoding is not that of the lines before") from None
 

@@ -24,6 +24,7 @@ from radbench.text.identifier_lists import field_kind
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 _ROWS_SAMPLED = 200
+_NO_DELIMITER = "\x1f"  # for a table of one column
 _REPORT = re.compile(
     r"(radyoloji|radiology|full|free)?(rapor(lar|u)?|reports?|text|metin|note|narrative)(metni|icerigi|icerik|text|body)?"
 )
@@ -126,7 +127,7 @@ def _sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     for name in shown:
         with expecting("a workbook"):
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             first, rows = (sheet.start or (0, 0))[0] + 1, sheet.to_python()
         yield name, ((number, list(map(_cell_text, cells))) for number, cells in enumerate(rows, first))
 
@@ -145,12 +146,15 @@ def _delimited(path: Path) -> Iterator[Row]:
     start = list(islice(lines, 10 * _ROWS_SAMPLED))
     declared = re.fullmatch(r"sep=(.)\s*", start[0]) if start else None
     preferred = "\t;,|" if path.suffix.lower() == ".tsv" else ";\t,|"
-    delimiter = declared[1] if declared else max(preferred, key=lambda mark: _fit(start, mark))
+    delimiter = declared[1] if declared else _delimiter(start, preferred)
     # Tab-separated files seldom quote, so there a quote may just be a quote.
     is_bare = delimiter == "\t" and not any(re.search(r'(^|\t)"([^"]|"")*("(\t|\r|\n|$)|\n$)', line) for line in start)
-    quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
     rows = csv.reader(
-        chain(start[bool(declared) :], lines), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
+        chain(start[bool(declared) :], lines),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
+        strict=True,
+        skipinitialspace=True,
     )
     number = 0
     try:
@@ -163,6 +167,14 @@ def _delimited(path: Path) -> Iterator[Row]:
             else "a quotation mark is not closed or doubled"
         )
         raise RadbenchError(f"row {number + 1}: {cause}") from None
+
+
+def _delimiter(lines: list[str], preferred: str) -> str:
+    fits = {mark: _fit(lines, mark) for mark in preferred}
+    best = max(fits, key=fits.__getitem__)
+    has_headings, _, evenness, _ = fits[best]
+    has_lone_heading = any(_REPORT.fullmatch(_key(line[:60])) for line in lines[:5])
+    return best if has_headings or (evenness > 0.5 and not has_lone_heading) else _NO_DELIMITER
 
 
 def _fit(lines: list[str], delimiter: str) -> tuple[bool, int, float, int]:
@@ -180,10 +192,13 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, int, float, int]:
 def read(source: Source) -> Iterator[Report]:
     wanted = source.options.columns.get(source.path, source.options.column)
     found, passed = 0, []
-    for table in tables(source.path):
+    sheets = list(tables(source.path))
+    # Beside a proper table, a sheet without headings is a note about it.
+    has_proper = any(table.has_headings and table.report_columns() for table in sheets)
+    for table in sheets:
         chosen = table.column(wanted) if wanted else None
         columns = table.report_columns() if not wanted else [] if chosen is None else [chosen]
-        if not columns:
+        if not columns or (has_proper and not table.has_headings):
             passed.append(table)
             continue
         found += 1
@@ -194,6 +209,11 @@ def read(source: Source) -> Iterator[Report]:
             cause = f"there is no column {wanted!r}" if wanted else "it is not clear which column holds the reports"
             raise RadbenchError(f"{cause}; give --column a heading, or a number from 1 to {len(passed[0].headings)}")
         source.warn(f"no column of reports in the sheets {', '.join(repr(table.sheet) for table in passed)}")
+
+
+def _field(cell: str) -> str:
+    """pandas writes the ids and patient numbers of a column with gaps as `41.0`."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", cell.strip())
 
 
 def _reports(table: Table, columns: list[int], name: str, source: Source) -> Iterator[Report]:
@@ -221,7 +241,7 @@ def _reports(table: Table, columns: list[int], name: str, source: Source) -> Ite
         text = "\n".join(
             f"{headings[c]}: {t}" if is_sectioned and not _REPORT.fullmatch(keys[c]) else t for c, t in parts
         )
-        fields = {headings[c]: cell.strip() for c, cell in row.items() if c < len(headings) and table.has_headings}
+        fields = {headings[c]: _field(cell) for c, cell in row.items() if c < len(headings) and table.has_headings}
         given = "" if id_column is None else fields.get(headings[id_column], "")
         if id_column is not None and is_stored("id", given):
             fields.pop(headings[id_column], None)

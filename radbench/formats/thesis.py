@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from radbench.document import Report, Span
 from radbench.document.segmentation import outline
@@ -88,7 +89,8 @@ def _relation(line: str, sentence: str) -> tuple[str, dict[str, Span]]:
         (kind, roles), _ = _CAUSE, given.pop("iliski")
     spans = {}
     for position, (role, (words, nth)) in enumerate(given.items(), 1):
-        found = _occurrences(sentence, words)
+        spellings = (words, normalize("NFC", words), normalize("NFD", words))
+        found = next(filter(None, (_occurrences(sentence, spelling) for spelling in spellings)), [])
         if not 0 < nth <= len(found):
             raise RadbenchError(f"the words of role {position} are not in the sentence")
         spans[roles.get(role, role)] = found[nth - 1]

@@ -59,7 +59,7 @@ class _Cas:
         phrases = [self._phrase(element) for element in spans if element.get("begin", "0") != element.get("end")]
         relations: dict[tuple[str, ...], Json] = {}
         for arc in arcs:
-            relation = self._tag(arc, "type") | {"args": {}}
+            relation: Json = self._tag(arc, "type") | {"args": {}}
             # The arcs of one relation of three or more roles share a group and their last phrase.
             key = (
                 (arc.attrib["group"], arc.attrib["Dependent"])
@@ -84,7 +84,7 @@ class _Cas:
                 "assertion": features.get("assertion"),
             }
             return said | kept | {"accepted": features.get("suggested") != "true"}
-        name = next((name for name in ("value", "label") if name in features), None)
+        name: str = next((name for name in ("value", "label") if name in features), "")
         name = name or next(
             (key for key, value in features.items() if value not in ("true", "false") and not value[0].isdigit()), ""
         )

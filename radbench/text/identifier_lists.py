@@ -22,6 +22,7 @@ class Cues:
     months: str
     things: frozenset[str]
     not_names: frozenset[str]
+    eponym_nouns: frozenset[str]
     given_names: frozenset[str]
     surnames: frozenset[str]
 
@@ -49,7 +50,10 @@ def cues() -> Cues:
         titles=titles | {"dr": "doctor"},
         months="|".join(words("months")),
         things=frozenset(words("things")),
-        not_names=frozenset({*words("not_names"), *headings, *conventions().examinations, *map(fold, titles)}),
+        not_names=frozenset(
+            {*words("not_names"), *words("eponym_nouns"), *headings, *conventions().examinations, *map(fold, titles)}
+        ),
+        eponym_nouns=frozenset(words("eponym_nouns")),
         given_names=listed("given_names.txt"),
         surnames=listed("surnames.txt"),
     )
@@ -57,9 +61,10 @@ def cues() -> Cues:
 
 @cache
 def report_words() -> frozenset[str]:
-    """The ordinary words of reports: those of the corpus, which names nobody."""
+    """The ordinary words of reports: those that the corpus has in small letters, which leaves eponyms out."""
     texts = (path.read_text(encoding="utf-8") for path in (RESOURCES / "corpus").glob("*/*.txt"))
-    return frozenset(map(fold, {word for text in texts for word in re.findall(r"[^\W\d_]{2,}", text)}))
+    words = {word for text in texts for word in re.findall(r"[^\W\d_]{2,}", text)}
+    return frozenset(fold(word) for word in words if word.islower())
 
 
 @lru_cache(maxsize=1024)

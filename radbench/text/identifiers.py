@@ -26,6 +26,7 @@ _SHAPES = re.compile(
       | (?P<phone>\+\d{{1,3}}[ .-]?(?:\(0\)[ ]?)?\(?\d{{1,4}}\)?(?:[ .-]?\d){{6,10}}
           | (?:\(?0[ -]?\(?[2-58]\d\d\)?|\([2-58]\d\d\)|5\d\d)[ .-]?\d{{3}}[ .-]?\d\d[ .-]?\d\d
           | (?:(?:00)?1[ .-])?(?:\(\d{{3}}\)[ ]?|\d{{3}}[.-])\d{{3}}[.-]\d{{4}}
+          | (?:0[ ]?\(?\d{{3}}\)?|\(\d{{3}}\))[ -]?\d{{3}}[ -]?\d\d[ -]?\d\d
           | 0\d{{2,4}}[ ]\d{{3,4}}[ ]?\d{{3,4}})(?:[ ]?x\d{{2,5}})?
       | (?P<number>(?!(?:19|20)\d\d[01]\d[0-3]\d\b)\d{{7,}}|(?:19|20)\d\d[/-]\d{{5,}})
       )(?![\d]|[.,]\d)""",
@@ -36,6 +37,8 @@ _SEPARATOR = re.compile(
 )
 _NUMBER = re.compile(r"[a-z]{0,5}[-/]?\d[a-z\d*]*(?:(?:[-/.]| (?=\d{2,4}\b(?![./:]\d| ?[a-z])))[a-z\d]+)*")
 _PHONE = re.compile(r"[+(]{0,2}\d(?:[ ().-]{0,2}\d){3,14}")
+_AGE = re.compile(r"\b\d\d?[ -]?(?:yas|year|y/?o\b)")
+_DETAIL_OPENING = re.compile(r"(?:,| ?\(| -| /| is an?) ?(?:[a-z. ]{2,16}[: ] ?)?$")
 _ADDRESS = re.compile(r"[^\s:][^\r\n\t]{4,160}?(?=\s*$|\s*[\r\n\t]|  | (?!no|d|kat|daire)\w+ ?:)")
 
 
@@ -64,6 +67,7 @@ def find_identifiers(text: str, known: Iterable[tuple[str, str]] = (), bare_numb
     found = [*_labelled(key, names), *_suffixed(key, names), *names.titled(), *names.listed()]
     shapes = (Found(*match.span(), str(match.lastgroup)) for match in _SHAPES.finditer(key))
     found += (shape for shape in shapes if bare_numbers or shape.kind != "number")
+    found += list(_names_before_details(key, names, found))
     found = [each for each in found if _is_readable(plain[each.start : each.end])]
     seen = [(key[start:end], kind) for start, end, kind in found]
     given = [(fold(value), kind) for value, kind in known if _is_readable(value)]
@@ -74,7 +78,7 @@ def find_identifiers(text: str, known: Iterable[tuple[str, str]] = (), bare_numb
     if places is not None:
         places.append(len(text))
         found = [Found(places[start], places[end], kind) for start, end, kind in found]
-    return _joined(found, text)
+    return _joined([each for each in found if _is_readable(text[each.start : each.end])], text)
 
 
 def masked_text(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -126,7 +130,7 @@ def _value(key: str, names: Names, field: str, label: re.Match[str], separator: 
         previous = key[max(label.start() - 20, 0) : label.start()].rpartition("\n")[2].split()[-1:]
         if field == "name" and cues().things.intersection(previous):
             return
-        if is_marked or field == "patient_name":
+        if is_marked or field == "patient_name" or (field == "name" and not previous):
             is_sure = is_marked and field in ("patient_name", "name") and "\n" not in separator[0]
             yield from names.after(position, kind, is_sure)
         elif field == "patient" and separator[0] == " ":
@@ -162,14 +166,27 @@ def _suffixed(key: str, names: Names) -> Iterator[Found]:
             yield from names.before(start, "name", 3)
         elif cue.lastgroup == "doctor_phrases":
             yield from names.after(end + 1, "doctor", is_sure=False)
+        elif cue.lastgroup == "person_phrases":
+            yield from names.after(end + 1, "name", is_sure=False)
         elif cue.lastgroup == "birth_suffixes":
             date = re.compile(rf"(?<![\d.])({_date()}) ?$").search(key, max(start - 30, 0), start)
             yield from [Found(*date.span(1), "birth_date")] if date else []
         elif cue.lastgroup == "birth_prefixes":
             date = re.compile(_date()).match(key, end + 1)
             yield from [Found(*date.span(), "birth_date")] if date else []
+        elif cue.lastgroup == "phone_suffixes":
+            phone = re.compile(rf"({_PHONE.pattern}) $").search(key, max(start - 30, 0), start)
+            yield from [Found(*phone.span(1), "phone")] if phone else []
         elif number := re.compile(r"([\w/-]*\d{3}) $").search(key, max(start - 30, 0), start):
             yield Found(*number.span(1), "number")
+
+
+def _names_before_details(key: str, names: Names, found: list[Found]) -> Iterator[Found]:
+    """A name with no label of its own stands before the person's number, birth date or age."""
+    details = [each.start for each in found if each.kind in ("national_id", "number", "birth_date", "phone")]
+    for start in (*details, *(age.start() for age in _AGE.finditer(key))):
+        if opening := _DETAIL_OPENING.search(key, max(start - 25, 0), start):
+            yield from (name for name in names.before(opening.start(), "name", 3) if " " in key[name.start : name.end])
 
 
 def _mentions(value: str, kind: str, key: str) -> Iterator[re.Match[str]]:

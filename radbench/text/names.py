@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from radbench.text.identifier_lists import cues, report_words
@@ -24,8 +25,19 @@ class _Word(NamedTuple):
 WORD = re.compile(r"(?:[OoDd]'(?=[^\W\d_]{3}))?[^\W\d_]+(?:-[^\W\d_a-z][^\W\d_]+)*")
 _CAPITALS = re.compile(r"(?<![\w'])([A-Z][^\W\d_]+)(?=[ ,^]+[A-Z])")
 _GAP = re.compile(r"[ ^]{1,2}|\. ?")
+_OWNING = re.compile(r"'(?!s\b)[a-z]")
 _MOST_WORDS = 4
+_STEM = 6  # letters
 _PARTICLES = frozenset({"van", "von", "der", "de", "da", "al", "el", "bin"})
+
+
+@cache
+def _stems() -> frozenset[str]:
+    return frozenset(word[:_STEM] for word in report_words())
+
+
+def _is_like_a_report_word(word: str) -> bool:
+    return word[:_STEM] in _stems()
 
 
 class Names:
@@ -74,6 +86,13 @@ class Names:
             yield from self.after(match.end(), titles[match[1]], is_sure)
 
     def listed(self) -> Iterator[Found]:
+        """The names that nothing announces, less those of diseases: `Dandy Walker malformation`."""
+        for found in self._capitalised():
+            following = WORD.match(self._key, found.end + 1)
+            if not following or following[0] not in self._cues.eponym_nouns:
+                yield found
+
+    def _capitalised(self) -> Iterator[Found]:
         """Two capitalised words, of which the first is a known given name or the second a known surname."""
         given, surnames = self._cues.given_names, self._cues.surnames
         for match in _CAPITALS.finditer(self._plain):
@@ -84,9 +103,15 @@ class Names:
             name, surname = (second, first) if is_turned else (first, second)
             has_name, has_surname = name in given, surname in surnames or surname.endswith("oglu")
             if not has_name and not has_surname:
+                # Any term may be in title case; only a name is written `Zerya AKBAŞ` or `Zerya Akbaş'ın`.
+                is_marked = following and (following[0].isupper() or _OWNING.match(self._key, following.end()))
+                is_pair = is_marked and not is_turned and match[1].istitle() and len(first) > 2 and len(second) > 4
+                if is_pair and not _is_like_a_report_word(first) and not _is_like_a_report_word(second):
+                    yield from (found for found in self.after(match.start(), "name", False) if found.end > match.end())
                 continue
             # Many names are ordinary words too, as `Taş` and `Mark` are: then both halves must be known.
-            is_ordinary = first in report_words() or second in report_words()
+            is_plain_name = has_name and match[1].istitle() and not is_turned and name not in report_words()
+            is_ordinary = not is_plain_name and (first in report_words() or second in report_words())
             if (has_name and has_surname) or not (is_ordinary or (is_turned and not has_name)):
                 for found in self.after(match.start(), "name", is_sure=has_name and has_surname):
                     if found.end > match.end():
@@ -114,10 +139,20 @@ class Names:
 
     def _word_at(self, position: int) -> _Word | None:
         match = WORD.match(self._plain, position)
-        return self._word(match) if match and not self._plain[match.end() : match.end() + 1].isdigit() else None
+        is_word = (
+            match
+            and match[0] != "X" * max(len(match[0]), 2)
+            and not self._plain[match.end() : match.end() + 1].isdigit()
+        )
+        return self._word(match) if match and is_word else None
 
     def _is_listed(self, word: _Word) -> bool:
         return word.key in self._cues.given_names or word.key in self._cues.surnames
+
+    def _is_surname(self, word: _Word | None) -> bool:
+        if word is None or not word.is_capital or word.key in self._cues.not_names:
+            return False
+        return self._is_listed(word) or (len(word.key) > 3 and not _is_like_a_report_word(word.key))
 
     def _is_shortened(self, word: _Word) -> bool:
         return len(word.key) == 1 and word.is_capital
@@ -141,9 +176,9 @@ class Names:
             return word.is_capital and (self._plain.startswith(".", word.end) or 0 < len(before) < 3)
         if self._is_listed(word) or word.key not in report_words():
             return word.is_capital or len(before) < 2 or self._is_listed(word)
-        # An ordinary word is a name only where one is due: first after a sure cue, or after given names alone.
+        # An ordinary word is a name only where one is due: after a sure cue, or beside another name.
         if not before:
-            return is_sure
+            return is_sure or (word.is_capital and self._is_surname(self._word_at(word.end + 1)))
         is_due = all(other.key in self._cues.given_names or len(other.key) == 1 for other in before)
         ends_line = self._plain[word.end : word.end + 2].strip(" ")[:1] in ("", "\r", "\n", "\t")
-        return word.is_capital and ((is_due and len(before) == 1) or (ends_line and len(before) < 3))
+        return word.is_capital and (((is_due or is_sure) and len(before) == 1) or (ends_line and len(before) < 3))
