@@ -22,8 +22,8 @@ class WholePhrase(NamedTuple):
 def whole_phrases(report: Report) -> list[WholePhrase]:
     """Each anatomy phrase with its sides, adjectives, organ and owner, as one unbroken stretch of text.
 
-    Parts are joined only across untagged function words, so `apex of the left lung` is one phrase, and in
-    `the liver is large and its contour smooth` there are two. Conjuncts that share a part are one phrase, as in the paper.
+    Parts are joined only across short untagged words: `apex of the left lung` is one phrase, and `the liver is large
+    and its contour smooth` has two. Conjuncts that share a part are one phrase, as in the paper.
     """
     by_id = report.phrases_by_id()
     linked: dict[str, set[str]] = defaultdict(set)

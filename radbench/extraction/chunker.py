@@ -1,5 +1,5 @@
 """The chunker of Bashyam and Taira: support vector machines say of each word whether it begins a phrase, is inside
-one, ends one, is one by itself, or is outside. There are those five classes for one label, and four more for each other.
+one, ends one, is one by itself, or is outside. One label has those five classes, and each further one four more.
 
 It sees words, their tags and their semantic classes, two words to each side. The best row of classes that makes whole
 phrases is then read off as in the default tagger.

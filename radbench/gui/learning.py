@@ -13,6 +13,18 @@ METHODS = {
     "svm": (later("SVM"), later("One support vector machine for each rule structure.")),
     "templates": (later("Templates"), later("Written patterns, which need no training.")),
 }
+PHRASE_LEARNERS = {"default": later("Most accurate"), "chunker": later("Five-class SVM chunker")}
+
+
+def phrase_learner(session: Session) -> str:
+    return str(session.project.setting("rule_settings", {}).get("phrase_learner", "default"))
+
+
+def choose_phrase_learner(session: Session, name: str) -> None:
+    if name != phrase_learner(session):
+        settings = session.project.setting("rule_settings", {}) | {"phrase_learner": name}
+        session.attempt(lambda: session.project.set_setting("rule_settings", settings, later("Change the method")))
+        session.learner.retrain()
 
 
 class MethodChoice(QComboBox):

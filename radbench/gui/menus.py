@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QMenu, QMessageBox
 
 from radbench.gui.files import ask_files, ask_save
-from radbench.gui.learning import METHODS
+from radbench.gui.learning import METHODS, PHRASE_LEARNERS, choose_phrase_learner, phrase_learner
 from radbench.gui.shortcuts import show_shortcuts
 from radbench.gui.theme import apply_theme, theme
 from radbench.gui.translation import LANGUAGES, language, tr
@@ -167,6 +167,12 @@ class Menus(QObject):
         titles = {name: tr(title) for name, (title, _) in METHODS.items()}
         self._choices(
             menu.addMenu(tr("Suggestions from")), titles, self._window.method.currentData, self._window.method.choose
+        )
+        self._choices(
+            menu.addMenu(tr("Phrases from")),
+            {name: tr(title) for name, title in PHRASE_LEARNERS.items()},
+            lambda: phrase_learner(session),
+            lambda name: choose_phrase_learner(session, name),
         )
         self._add("project", "author", tr("Your name…"), self._ask_author)
         menu.addSeparator()

@@ -7,9 +7,10 @@ The notation is explained in resources/sentence_types/en.txt.
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from radbench.document import SECTION_KINDS, Report, Span
@@ -27,7 +28,17 @@ MAX_CHARACTERS = 200_000
 _ROLE = re.compile(r"(?P<name>\w+)\s*:(?P<patterns>.*)")
 _RULE = re.compile(r"(?P<type>\w+)\s+(?P<weight>-?\d{1,6}(?:\.\d+)?)\s*=(?P<conditions>.+)")
 _WORD = re.compile(r"(?P<root>[^+!]+)(?P<tags>(?:[+!][A-Z][\w=]*)*)")
-_START, _END = "^", "$"
+
+
+class RuleError(RadbenchError):
+    """`cause` has a field for the `word`, so that the window can translate it."""
+
+    def __init__(self, cause: str, word: str = "") -> None:
+        super().__init__(cause, word)
+        self.cause, self.word, self.name, self.line = cause, word, "", 0
+
+    def __str__(self) -> str:
+        return f"{self.name}, line {self.line}: {self.cause.format(word=self.word)}"
 
 
 class WordTest(NamedTuple):
@@ -38,6 +49,9 @@ class WordTest(NamedTuple):
     def passes(self, word: str, roots: set[str], tags: set[str]) -> bool:
         is_named = word.startswith(self.root[:-1]) if self.root.endswith("*") else self.root in roots
         return is_named and self.wanted <= tags and self.unwanted.isdisjoint(tags)
+
+
+_START, _END = (frozenset({WordTest(edge, frozenset(), frozenset())}) for edge in "^$")
 
 
 class TypeRule(NamedTuple):
@@ -56,6 +70,8 @@ class Typing(NamedTuple):
 
 class TypedSentence(NamedTuple):
     report: str
+    lang: str
+    section: str
     span: Span
     text: str
     type: str
@@ -76,8 +92,9 @@ class SentenceRules:
         for number, line in enumerate(text.splitlines(), 1):
             try:
                 self._read(line.partition("#")[0].strip())
-            except ValueError as error:
-                raise RadbenchError(f"{name}, line {number}: {error}") from None
+            except RuleError as error:
+                error.name, error.line = name, number
+                raise
 
     def _read(self, line: str) -> None:
         if role := _ROLE.fullmatch(line):
@@ -89,12 +106,12 @@ class SentenceRules:
         elif rule := _RULE.fullmatch(line):
             conditions = [condition.strip() for condition in rule["conditions"].split("+")]
             if unknown := sorted({condition.removeprefix("!") for condition in conditions} - self._known):
-                raise ValueError(f"{unknown[0]!r} is neither a role defined above nor a section")
+                raise RuleError("`{word}` is neither a role defined above nor a section", unknown[0])
             wanted = frozenset(name for name in conditions if not name.startswith("!"))
             unwanted = frozenset(name[1:] for name in conditions if name.startswith("!"))
             self.rules.append(TypeRule(rule["type"], float(rule["weight"]), wanted, unwanted, " ".join(line.split())))
         elif line:
-            raise ValueError("expected `role: words, words` or `type weight = role + role`")
+            raise RuleError("expected `role: words, words` or `type weight = role + role`")
 
     def _tests_passed(self, word: str) -> frozenset[WordTest]:
         best, folded = self._pack.candidates(word)[0], fold(word)
@@ -104,9 +121,11 @@ class SentenceRules:
 
     def typing(self, words: Sequence[str], section: str = "findings") -> Typing:
         """The type whose rules weigh most, the first in the file among equals; an observation if none weighs over 0."""
-        places = [place for place, word in enumerate(words) if word == "?" or any(map(str.isalnum, word))]
-        passed = [self._passed(word) for word in (_START, *(words[place] for place in places), _END)]
-        places = [0, *places, len(words) - 1]
+        places = [place for place, word in enumerate(words) if word.isalpha() or any(map(str.isalnum, word))]
+        if not places:
+            return Typing(DEFAULT_TYPE, (), ())
+        passed = [_START, *(self._passed(words[place]) for place in places), _END]
+        places = [places[0], *places, places[-1]]
         roles = {
             (role, places[first], places[first + len(tests) - 1] + 1)
             for first, passing in enumerate(passed)
@@ -116,7 +135,7 @@ class SentenceRules:
         }
         present = {f"@{section}", *(role for role, _, _ in roles)}
         fired = [rule for rule in self.rules if rule.wanted <= present and rule.unwanted.isdisjoint(present)]
-        weights: dict[str, float] = Counter()
+        weights: dict[str, float] = defaultdict(float)
         for rule in fired:
             weights[rule.type] += rule.weight
         best = max((kind for kind in weights if weights[kind] > 0), key=weights.__getitem__, default=DEFAULT_TYPE)
@@ -126,7 +145,7 @@ class SentenceRules:
 def _word_test(written: str) -> WordTest:
     word = _WORD.fullmatch(written)
     if not word:
-        raise ValueError(f"cannot read {written!r}: expected a root or *, then any of +Tag and !Tag")
+        raise RuleError("cannot read `{word}`: expected a root or *, then any of +Tag and !Tag", written)
     tags = re.findall(r"([+!])([^+!]+)", word["tags"])
     wanted, unwanted = (frozenset(tag for mark, tag in tags if mark == sign) for sign in "+!")
     return WordTest(fold(word["root"]), wanted, unwanted)
@@ -137,6 +156,17 @@ def builtin_rules(lang: str) -> str:
     """The text of the shipped rules; empty for a language that has none."""
     path = {path.stem: path for path in (RESOURCES / "sentence_types").glob("*.txt")}.get(lang)
     return path.read_text(encoding="utf-8") if path else ""
+
+
+def read_rules(path: Path, lang: str) -> str:
+    """The text of a file of rules, checked."""
+    from radbench.formats.plain import text_lines
+
+    if not path.is_file():
+        raise RadbenchError(f"{path}: there is no such file")
+    text = "".join(text_lines(path))
+    SentenceRules(text, lang, str(path))
+    return text
 
 
 @lru_cache(maxsize=16)
@@ -162,4 +192,6 @@ def typed_sentences(reports: Iterable[Report], rules: Mapping[str, str] | None =
             section = next((s.kind for s in sections if s.start <= start < s.end), "findings")
             typing = typer.typing([text[left:right] for left, right in tokens], section)
             roles = tuple((role, text[tokens[first][0] : tokens[after - 1][1]]) for role, first, after in typing.roles)
-            yield TypedSentence(report.id, (start, end), text[start:end], typing.type, typing.rules, roles)
+            yield TypedSentence(
+                report.id, lang, section, (start, end), text[start:end], typing.type, typing.rules, roles
+            )

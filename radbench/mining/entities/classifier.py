@@ -20,8 +20,8 @@ _PARTS = 4
 _CASES = ("Nom", "Acc", "Dat", "Loc", "Abl", "Gen", "Ins")
 _SHARPNESS = 3.5  # turns margins into probabilities
 # The groups of features, and the length of each in the SVM's vector.
-_GROUPS = {"head": 1.0, "words": 1.0, "substrings": 1.5, "ending": 0.7, "form": 0.7}
-_GROUPS |= {"markers": 0.3, "neighbours": 1.0, "company": 1.5}
+_GROUPS = {"head": 1.0, "words": 1.0, "substrings": 1.5, "ending": 0.7, "form": 1.2}
+_GROUPS |= {"markers": 0.3, "neighbours": 1.0, "company": 1.2}
 
 
 class Verdict(NamedTuple):
@@ -39,6 +39,10 @@ class _Features(NamedTuple):
         return _Features([group[chosen] for group in self.groups], self.numbers[chosen])
 
 
+def is_learnable(labels: Sequence[str]) -> bool:
+    return len(set(labels)) > 1 and len(labels) >= 2 * _PARTS
+
+
 class TermClassifier:
     def __init__(self, pack: LanguagePack, seed: int = 0) -> None:
         self._pack, self._seed = pack, seed
@@ -50,8 +54,10 @@ class TermClassifier:
         from sklearn.tree import DecisionTreeClassifier
 
         self.labels = sorted(set(labels))
-        if len(self.labels) < 2 or len(terms) < 2 * _PARTS:
+        if not is_learnable(labels):
             raise RadbenchError(f"sorting terms needs at least {2 * _PARTS} confirmed terms, of two labels or more")
+        # Reports are often typed in capitals; other text, such as names of genes, means something by them.
+        self._is_cased = "finding" not in self.labels
         self._rarities: list[Any] = []  # the weight of each feature, set by the first terms to be described
         self._known = self._features(terms)
         self._targets = targets = np.searchsorted(self.labels, labels)
@@ -138,7 +144,7 @@ class TermClassifier:
         return _Features(groups, np.array(numbers))
 
     def _described(self, term: Usage) -> dict[str, Mapping[str, float]]:
-        profiles = [profile(word, self._pack, cased=True) for word in term.words]
+        profiles = [profile(word, self._pack, self._is_cased) for word in term.words]
         # Where an adposition follows a noun (`carcinoma of the lung`), that noun is the head.
         ends = (place for place, word in enumerate(profiles) if place and word.pos == "ADP")
         head = profiles[next(ends, len(profiles)) - 1]

@@ -1,7 +1,6 @@
 """Builds a dictionary: each term with the label that the classifier, or a person's own tags, give it."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
 
 from radbench.document import Report, default_scheme
 from radbench.document.markup import corpus
@@ -9,26 +8,31 @@ from radbench.document.review import confirmed_only
 from radbench.document.segmentation import language_of, segmented
 from radbench.extraction.passages import passages
 from radbench.language.pack import load_pack
-from radbench.mining.entities.classifier import TermClassifier
+from radbench.mining.entities import Entry
+from radbench.mining.entities.classifier import TermClassifier, Verdict, is_learnable
 from radbench.mining.entities.usage import NO_LABEL, key_of, taught_terms, usages, words_of
 from radbench.progress import Progress, part, silent
 
-SURE = 0.8  # the paper's threshold for entering the dictionary
 
+def labelled(
+    terms: Sequence[tuple[str, str]],
+    reports: Sequence[Report] | Callable[[], Iterable[Report]],
+    tagged: Sequence[Report] = (),
+    progress: Progress = silent,
+    from_scratch: bool = False,
+) -> list[Entry]:
+    """An entry for each term and its language, in order. `reports` show how the terms are used.
 
-class Entry(NamedTuple):
-    term: str
-    lang: str
-    label: str  # empty for a term that has none of the scheme's labels
-    confidence: float
-    frequency: int
-    svm: str  # the label that each of the two classifiers gives alone
-    tree: str
-    tagged: bool  # whether the label is that of confirmed tags of this very term
-
-    @property
-    def is_sure(self) -> bool:
-        return bool(self.label) and self.confidence >= SURE
+    The classifier learns from the confirmed phrases of `tagged`, and from the built-in corpus unless those are mostly
+    of another scheme.
+    """
+    languages = sorted({lang for _, lang in terms})
+    entries = {}
+    for number, lang in enumerate(languages):
+        step = part(progress, number / len(languages), (number + 1) / len(languages))
+        wanted, used = [term for term, own in terms if own == lang], reports() if callable(reports) else reports
+        entries[lang] = iter(dictionary(wanted, used, lang, tagged, step, from_scratch))
+    return [next(entries[lang]) for _, lang in terms]
 
 
 def dictionary(
@@ -39,13 +43,7 @@ def dictionary(
     progress: Progress = silent,
     from_scratch: bool = False,
 ) -> list[Entry]:
-    """An entry for each term, in order. `reports` show how the terms are used.
-
-    The classifier learns from the confirmed phrases of `tagged`, and from the built-in corpus unless those are mostly
-    of another scheme.
-    """
-    if not terms:
-        return []
+    """`labelled` for the terms of one language."""
     pack = load_pack(lang)
     own = list(confirmed_only((segmented(r) for r in tagged if r.phrases and language_of(r) == lang), "phrases"))
     own_terms = taught_terms(passages(own), pack)
@@ -56,11 +54,14 @@ def dictionary(
     # That she left a word untagged somewhere is weaker evidence than a tag in the corpus.
     taught |= {key: pair for key, pair in confirmed.items() if pair[1] or key not in taught}
     examples = usages([words for words, _ in taught.values()], [*own, *builtin], pack)
-    classifier = TermClassifier(pack).fit(examples, [label for _, label in taught.values()], part(progress, 0.1, 0.7))
+    labels = [label for _, label in taught.values()]
+    can_learn = from_scratch or is_learnable(labels)
+    classifier = TermClassifier(pack).fit(examples, labels, part(progress, 0.1, 0.7)) if can_learn else None
     progress(0.7, "Sorting terms")
     wanted = usages([words_of(term) or ("",) for term in terms], (r for r in reports if language_of(r) == lang), pack)
     entries = []
-    for term, usage, verdict in zip(terms, wanted, classifier.predict(wanted), strict=True):
+    verdicts = classifier.predict(wanted) if classifier else [Verdict(NO_LABEL, 0, NO_LABEL, NO_LABEL)] * len(terms)
+    for term, usage, verdict in zip(terms, wanted, verdicts, strict=True):
         given = confirmed[usage.key][1] if usage.key in confirmed else NO_LABEL
         label, confidence = (given, 1.0) if given else (verdict.label, round(verdict.confidence, 3))
         entries.append(Entry(term, lang, label, confidence, usage.frequency, verdict.svm, verdict.tree, bool(given)))

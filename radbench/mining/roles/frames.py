@@ -22,10 +22,17 @@ class Frames:
             return {fold(slot): role for role, written in roles.items() for slot in members(written)}
 
         verbs = data.get("verbs", {})
-        self._noun_classes = {m: name for name, written in data.get("words", {}).items() for m in members(written)}
-        self._verb_classes = {m: name for name, about in verbs.items() for m in members(about["members"])}
+        self._noun_classes: dict[str, str] = {
+            m: name for name, written in data.get("words", {}).items() for m in members(written)
+        }
+        self._verb_classes: dict[str, str] = {
+            m: name for name, about in verbs.items() for m in members(about["members"])
+        }
         self._frames = {name: slots(about["roles"]) for name, about in verbs.items()}
         self._usual = slots(data.get("roles", {}))
+        self.roles = sorted(
+            {role for slots in (self._usual, *self._frames.values()) for role in slots.values()} - {"none"}
+        )
 
     def verb_class(self, tree: Tree, word: int) -> str:
         if tree.tags[word] == "NOUN":  # `within normal limits` is not the verb `limit`
@@ -67,7 +74,7 @@ def slot_of(tree: Tree, predicate: int, word: int) -> str:
 
 
 def _understood_subject(tree: Tree, predicate: int) -> int | None:
-    """For a predicate without a subject: the noun that it describes, or the subject of the clause that it is joined to."""
+    """Its own subject, else the noun that it describes or the subject of the clause that it is joined to."""
     for word in tree.ancestors(predicate):
         if subjects := [s for s in tree.under(word, "nsubj") if tree.feature(s, "PronType") != "Rel"]:
             return subjects[0]

@@ -15,6 +15,7 @@ Features = dict[str, float]
 Question = tuple[Tree, int, Sequence[int]]  # a predicate and the head words of its arguments
 
 _PARTS = 5
+_FRAME_WEIGHT = 200.0
 _COMBINED = (
     *("verb path", "verb deprel voice side", "verb marker", "verb slot", "verb word", "verb tag", "verb slot siblings"),
     *("path voice side", "path predicate_tag", "path tag", "path word", "path marker", "path siblings voice"),
@@ -78,8 +79,11 @@ class RoleLabeller:
     def __init__(self, frames: Frames) -> None:
         self._frames = frames
 
-    def fit(self, examples: Sequence[Example], progress: Progress = silent) -> Self:
-        """Each example lists all the arguments of its predicate."""
+    def fit(self, examples: Sequence[Example], progress: Progress = silent, framed: bool = False) -> Self:
+        """Each example lists all the arguments of its predicate.
+
+        With `framed`, the shipped frames are taught as they stand, also those of which there is no example.
+        """
         if not any(example.proposition.roles for example in examples):
             raise RadbenchError("there is nothing to learn from: no predicate has a confirmed role")
         self._learned = LearnedFrames(examples)
@@ -96,6 +100,9 @@ class RoleLabeller:
                 if word in roles:
                     frames = others[number % _PARTS].probabilities(tree, predicate, word)
                     arguments.append((row | frames, roles[word], weight))
+        for role in self._frames.roles if framed else ():
+            candidates.append(({f"frame={role}": 1.0}, True, _FRAME_WEIGHT))
+            arguments.append(({f"frame={role}": 1.0}, role, _FRAME_WEIGHT))
         self._single = {role for role, _ in repeats if 30 * repeats[role, True] < repeats[role, False] - 30}
         rows, answers, weights = zip(*candidates, strict=True)
         self._finder = _MaxEnt(list(rows), answers, weights, cost=1)

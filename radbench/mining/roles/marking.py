@@ -13,7 +13,7 @@ from radbench.formats.reading import read_reports
 from radbench.language.pack import LanguagePack, analysed
 from radbench.mining.roles import ARGUMENT, PREDICATE, ROLES
 from radbench.mining.roles.frames import shipped_frames
-from radbench.mining.roles.labeller import Example, RoleLabeller
+from radbench.mining.roles.labeller import Example, Guess, Question, RoleLabeller
 from radbench.mining.roles.tags import has_roles, is_role, tagged_propositions
 from radbench.mining.roles.tree import Proposition, Tree
 from radbench.paths import RESOURCES
@@ -53,37 +53,43 @@ class Marker:
     ) -> None:
         self._packs, self._from_scratch, self._progress = packs, from_scratch, progress
         self._lessons: dict[str, list[tuple[Tree, list[Proposition]]]] = {}
-        self._learned: dict[str, _Language] = {}
+        self._learned: dict[str, LanguageRoles] = {}
         for report in analysed(filter(has_roles, tagged), packs=packs):
             self._lessons.setdefault(str(report.lang), []).extend(s for s in tagged_propositions(report) if s[1])
 
-    def language(self, lang: str) -> "_Language":
+    def language(self, lang: str) -> "LanguageRoles":
         if lang not in self._learned:
-            self._learned[lang] = _Language(lang, self._lessons.get(lang, []), self._from_scratch, self._progress)
+            self._learned[lang] = LanguageRoles(lang, self._lessons.get(lang, []), self._from_scratch, self._progress)
         return self._learned[lang]
 
-    def mark(self, reports: Iterable[Report]) -> Iterator[tuple[Report, list[Predicate]]]:
-        """Each report, parsed, with its predicates. One whose roles a person has tagged keeps them."""
+    def mark(self, reports: Iterable[Report], with_others: bool = False) -> Iterator[tuple[Report, list[Predicate]]]:
+        """Each report, parsed, with its predicates. One whose roles a person has tagged keeps them.
+
+        `with_others` adds, without a role, the other words that could be arguments.
+        """
         parsed = analysed(reports, packs=self._packs)
         while batch := list(islice(parsed, _BATCH)):
             found: list[list[Predicate]] = [[] for _ in batch]
-            for lang in dict.fromkeys(str(report.lang) for report in batch):
-                known = self.language(lang)
-                asked = []
-                for number, report in ((n, report) for n, report in enumerate(batch) if report.lang == lang):
-                    for tree, given in tagged_propositions(report):
-                        for word, roles in given:
-                            sure = {argument: (role, 1.0) for argument, role in roles.items()}
-                            found[number].append(_predicate(report, tree, word, sure, tagged=True))
-                        words = set(known.predicates(tree)) - {proposition.predicate for proposition in given}
-                        asked += [(number, tree, word) for word in words]
-                for (number, tree, word), guessed in zip(asked, known.roles([q[1:] for q in asked]), strict=True):
-                    if guessed:
-                        found[number].append(_predicate(batch[number], tree, word, guessed, tagged=False))
+            for number, tree, word, roles, tagged in self._propositions(batch):
+                others = {other: Guess("", 0) for other in tree.candidates(word)} if with_others else {}
+                found[number].append(_predicate(batch[number], tree, word, others | roles, tagged))
             yield from zip(batch, (sorted(each, key=lambda p: p.span) for each in found), strict=True)
 
+    def _propositions(self, reports: list[Report]) -> Iterator[tuple[int, Tree, int, dict[int, Guess], bool]]:
+        """The place of the report, the predicate in its tree, its roles, and whether they are a person's."""
+        asked: dict[str, list[tuple[int, Tree, int]]] = {}
+        for number, report in enumerate(reports):
+            for tree, given in tagged_propositions(report):
+                for word, roles in given:
+                    yield number, tree, word, {argument: Guess(role, 1) for argument, role in roles.items()}, True
+                words = set(self.language(str(report.lang)).predicates(tree)) - {word for word, _ in given}
+                asked.setdefault(str(report.lang), []).extend((number, tree, word) for word in words)
+        for lang, questions in asked.items():
+            answers = self.language(lang).roles([(tree, word) for _, tree, word in questions])
+            yield from ((*question, roles, False) for question, roles in zip(questions, answers, strict=True) if roles)
 
-class _Language:
+
+class LanguageRoles:
     def __init__(
         self, lang: str, lessons: Sequence[tuple[Tree, list[Proposition]]], from_scratch: bool, progress: Progress
     ) -> None:
@@ -94,7 +100,9 @@ class _Language:
         builtin = [] if self._stands_alone else _framed_corpus(lang)
         examples = [*builtin, *(e._replace(weight=_OWN_WEIGHT if builtin else 1) for e in own)]
         # A language without a corpus or tags has only its frames.
-        self.labeller = RoleLabeller(self._frames).fit(examples, progress) if examples or from_scratch else None
+        self._labeller = (
+            RoleLabeller(self._frames).fit(examples, progress, bool(builtin)) if examples or from_scratch else None
+        )
         self._seen = Counter(key for tree, _ in lessons for key in zip(tree.lemmas, tree.tags, strict=True))
         self._tagged = Counter((e.tree.lemmas[word], e.tree.tags[word]) for e in own for word in e.proposition[:1])
 
@@ -104,16 +112,18 @@ class _Language:
             if is_usual or 2 * self._tagged[key] > self._seen[key]:
                 yield word
 
-    def roles(self, predicates: Sequence[tuple[Tree, int]]) -> list[dict[int, tuple[str, float]]]:
-        if not self.labeller:
-            return [
-                {word: (role, 1.0) for word in tree.candidates(p) if (role := self._frames.role(tree, p, word))}
-                for tree, p in predicates
-            ]
-        found = self.labeller.arguments(predicates)
-        named = self.labeller.roles([(*pair, list(words)) for pair, words in zip(predicates, found, strict=True)])
+    def roles_of(self, questions: Sequence[Question]) -> list[dict[int, Guess]]:
+        """The roles of arguments that are given."""
+        if self._labeller:
+            return self._labeller.roles(questions)
+        return [{w: Guess(self._frames.role(tree, p, w), 1) for w in words} for tree, p, words in questions]
+
+    def roles(self, predicates: Sequence[tuple[Tree, int]]) -> list[dict[int, Guess]]:
+        everything = (dict.fromkeys(tree.candidates(word), 1.0) for tree, word in predicates)
+        found = self._labeller.arguments(predicates) if self._labeller else list(everything)
+        named = self.roles_of([(*pair, list(words)) for pair, words in zip(predicates, found, strict=True)])
         return [
-            {word: (guess.role, guess.probability * chances[word]) for word, guess in guesses.items()}
+            {word: Guess(role, chance * chances[word]) for word, (role, chance) in guesses.items() if role}
             for chances, guesses in zip(found, named, strict=True)
         ]
 
@@ -127,9 +137,7 @@ def _framed_corpus(lang: str) -> list[Example]:
     return [Example(tree, proposition) for tree in trees for proposition in shipped_frames(lang).propositions(tree)]
 
 
-def _predicate(
-    report: Report, tree: Tree, word: int, roles: Mapping[int, tuple[str, float]], tagged: bool
-) -> Predicate:
+def _predicate(report: Report, tree: Tree, word: int, roles: Mapping[int, Guess], tagged: bool) -> Predicate:
     def place(word: int) -> Span:
         return tree.tokens[word].start, tree.tokens[word].end
 
