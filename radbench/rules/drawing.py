@@ -7,7 +7,7 @@ from radbench.document import Span
 from radbench.graphs.drawing import Look, label_colour
 from radbench.graphs.shapes import Arrow, Box, Figure, Point, Shape, Text, bounds, mix, moved
 from radbench.rules.facts import LINK_FACTS
-from radbench.rules.inquiry import Sighting
+from radbench.rules.inquiry import Sighting, Word
 from radbench.rules.rule import Constraint, Rule
 from radbench.rules.wording import Wording
 
@@ -137,7 +137,7 @@ def draw_sighting(sighting: Sighting, pen: Pen) -> Figure:
         connectors = (n for n, node in enumerate(rule.nodes) if not node.role)
         named += [(pen.wording.node(rule, n), sighting.placed[n], "") for n in connectors]
     covered = {number for _, span, _ in named for number in under(span)}
-    shapes, levels = _arcs(sighting, middles, covered, pen, faint)
+    shapes, levels = _arcs(words, middles, covered, pen, faint)
     centres = {}
     for name, span, role in named:
         first, *_, last = under(span) * 2
@@ -154,8 +154,8 @@ def draw_sighting(sighting: Sighting, pen: Pen) -> Figure:
     return Figure(lefts[-1] + _MARGIN + 20, above + 72, tuple(moved(shape, 0, above) for shape in shapes))
 
 
-def _arcs(sighting: Sighting, middles: list[float], covered: set[int], pen: Pen, faint: str) -> tuple[list[Shape], int]:
-    heads = {n: word.head for n, word in enumerate(sighting.words) if word.head >= 0 and word.deprel != "punct"}
+def _arcs(words: list[Word], middles: list[float], covered: set[int], pen: Pen, faint: str) -> tuple[list[Shape], int]:
+    heads = {n: word.head for n, word in enumerate(words) if word.head >= 0 and word.deprel != "punct"}
     over = [0] * len(middles)
     arrows: list[Shape] = []
     labels: list[Shape] = []
@@ -170,7 +170,7 @@ def _arcs(sighting: Sighting, middles: list[float], covered: set[int], pen: Pen,
         fall = ((start + corner, y), (end - corner, y), (end - corner, y), (end, y), (end, y), (end, -6))
         arrows.append(Arrow((*rise, *fall), (end, 0), pen.accent if inside else faint))
         colour = pen.accent if inside else pen.look.muted
-        label = pen.centred((start + end) / 2, y, sighting.words[number].deprel, _SMALL - 1, colour)
+        label = pen.centred((start + end) / 2, y, words[number].deprel, _SMALL - 1, colour)
         labels += [Box(label.x - 1, y - 4, label.width + 2, 8, 0, pen.look.paper, pen.look.paper), label]
     return arrows + labels, max(over, default=0)
 

@@ -38,13 +38,17 @@ class Sighting:
     report: str
     start: int
     text: str
-    words: tuple[Word, ...]
+    tokens: tuple[tuple[int, int, int, str], ...]  # as plain tuples, which travel between processes much faster
     key: TagKey
     standing: Standing
     labels: Mapping[str, str]  # by role
     rule: Rule | None = None
     placed: tuple[Span, ...] = ()  # what lies under each of the rule's nodes
     failed: tuple[Constraint, ...] = ()
+
+    @property
+    def words(self) -> list[Word]:
+        return list(map(Word._make, self.tokens))
 
     def written(self, start: int, end: int) -> str:
         return self.text[start - self.start : end - self.start]
@@ -119,11 +123,11 @@ class Inquiry:
     def sighting(self, match: Match, labels: Mapping[str, str] | None = None) -> Sighting:
         entry = self.index.entries[match.sentence]
         report, sentence = self.index.reports[entry.report], entry.sentence
-        words = tuple(Word(t.start, t.end, (t.head or 0) - 1, t.deprel or "") for t in sentence.tokens)
+        tokens = tuple((t.start, t.end, (t.head or 0) - 1, t.deprel or "") for t in sentence.tokens)
         own = {(phrase.start, phrase.end): phrase.label for phrase in entry.phrases}
         named = {role: own.get((start, end), (labels or {}).get(role, "")) for role, start, end in match.key.parts}
         text = report.text[sentence.start : sentence.end]
-        return Sighting(report.id, sentence.start, text, words, match.key, self.standing(match), named)
+        return Sighting(report.id, sentence.start, text, tokens, match.key, self.standing(match), named)
 
     def _sightings(self, rule: Rule, rows: Ints) -> list[Sighting]:
         placed = self.index.nodes(rule.unit).spans[rows].tolist()

@@ -94,7 +94,8 @@ def spacy_pattern(rule):
         own, attributes = rule.constraints_on(number), {}
         if required := [f"{c.value}=Yes" for c in own if c.kind == "tag" and c.required]:
             attributes["MORPH"] = {"IS_SUPERSET": required}
-        attributes |= {"DEP": c.value for c in own if c.kind == "dep"}
+        if labels := [c.value for c in own if c.kind == "dep"]:
+            attributes["DEP"] = labels[0]
         if forbidden := [c.value for c in own if c.kind == "tag" and not c.required]:
             attributes["TAG"] = {"REGEX": f"^(?!.*<(?:{'|'.join(forbidden)})>)"}
         link = {"LEFT_ID": str(node.parent), "REL_OP": ">"} if number else {}

@@ -45,7 +45,7 @@ def test_a_near_miss_names_the_constraint_that_failed():
     (miss,) = MIXED.near_misses(LOCATION).sightings
     assert (miss.report, miss.failed) == ("bare", (Constraint(1, "tag=Loc"),))
     other_label = LOCATION.labelled(1, ["position"])
-    assert [s.failed for s in MIXED.near_misses(other_label).sightings][0] == (Constraint(1, "label=position"),)
+    assert MIXED.near_misses(other_label).sightings[0].failed == (Constraint(1, "label=position"),)
 
 
 def test_the_nearest_rule_comes_first():

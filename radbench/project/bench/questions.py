@@ -1,5 +1,6 @@
 """The questions that the bench asks of a project. They run in a worker, which keeps the analysed sentences."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -208,8 +209,16 @@ def ask(path: Path, lang: str, question: str, *arguments: Any, progress: Progres
     """Call a method of `Bench` by its name."""
     if (path, lang) not in _benches:
         _benches[path, lang] = Bench(path, lang)
-    _benches[path, lang].progress = progress
-    return getattr(_benches[path, lang], question)(*arguments)
+    bench = _benches[path, lang]
+    bench.progress, before = progress, bench.inquiry
+    answer = getattr(bench, question)(*arguments)
+    if bench.inquiry is not before:
+        # Searching all those tokens for garbage would hold up every tenth preview.
+        del before
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+    return answer
 
 
 def languages(path: Path, progress: Progress = silent) -> list[str]:
