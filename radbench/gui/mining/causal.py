@@ -41,7 +41,9 @@ class CausalTool(QWidget):
         self._corpus: list[Path] = []
         self.finding = button(tr("Find causal sentences"), self._mine, primary=True)
         self.corpus = menu_button("", self._corpus_choices)
-        self.threshold = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=99, value=_THRESHOLD)
+        self.threshold = QSlider(Qt.Orientation.Horizontal)
+        self.threshold.setRange(1, 99)
+        self.threshold.setValue(_THRESHOLD)
         self.threshold.setAccessibleName(tr("Threshold"))
         self.threshold.setFixedWidth(160)
         self.summary = plain_label("", "muted")
@@ -50,7 +52,8 @@ class CausalTool(QWidget):
         headings = [(tr("Pattern"), 44), (tr("Weight"), 17), (tr("Sentences"), 20), (tr("Source"), 19)]
         advice = tr("The seeds' patterns and their paraphrases are listed here.")
         self.patterns = table.ItemTable(tr("Patterns"), headings, advice, self._pattern_cells, lambda p: p.path)
-        self.reading = QTextBrowser(openLinks=False, accessibleName=tr("Sentence"))
+        self.reading = QTextBrowser(openLinks=False)
+        self.reading.setAccessibleName(tr("Sentence"))
         self.origin = plain_label("", "muted", wrap=True)
         self.pruning = button("", self._prune)
         self.seeds = SeedsPane(session)

@@ -10,7 +10,8 @@ from radbench.gui.translation import LANGUAGES, tr
 
 
 def combo(name: str, choices: Iterable[tuple[str, object]] = ()) -> QComboBox:
-    box = QComboBox(accessibleName=name, toolTip=name)
+    box = QComboBox()
+    box.setAccessibleName(name)
     for text, value in choices:
         box.addItem(text, value)
     return box
@@ -26,7 +27,8 @@ def language_choice(session: Session) -> QComboBox:
 
 
 def filter_box(changed: Callable[[str], object]) -> QLineEdit:
-    box = QLineEdit(placeholderText=tr("Filter"), clearButtonEnabled=True, accessibleName=tr("Filter"))
+    box = QLineEdit(placeholderText=tr("Filter"), clearButtonEnabled=True)
+    box.setAccessibleName(tr("Filter"))
     box.textChanged.connect(changed)
     return box
 

@@ -21,9 +21,11 @@ class SeedsPane(QWidget):
         self._session = session
         self._own: list[Seed] = []
         self.table = table.ItemTable(tr("Seeds"), [(tr("Seed sentence"), 74), (tr("States"), 26)], "", self._cells)
-        self.text = QLineEdit(maxLength=LONGEST_SEED, accessibleName=tr("Seed sentence"))
+        self.text = QLineEdit(maxLength=LONGEST_SEED)
+        self.text.setAccessibleName(tr("Seed sentence"))
         self.text.setPlaceholderText(tr("The [mass] compresses the [ureter]."))
-        self.lang, self.causal = language_choice(session), QCheckBox(tr("States a cause"), checked=True)
+        self.lang, self.causal = language_choice(session), QCheckBox(tr("States a cause"))
+        self.causal.setChecked(True)
         self.removing = button(tr("Remove"), self._remove)
         advice = plain_label(tr("Write a short sentence, with brackets around its two nouns."), "muted", wrap=True)
         choices = row(self.lang, self.causal, None, button(tr("Add"), self._add), self.removing)

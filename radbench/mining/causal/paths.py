@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from radbench.document import Token
@@ -121,16 +121,12 @@ class Tree:
                 if name != "attr" or self.below(place, "obj", "obl", "nmod"):
                     arcs[head].append((name, place))
         self._share_subjects(arcs)
-        found = []
+        found: list[Link] = []
         for top in list(arcs):
             chains = [list(self._chains(arc, arcs)) for arc in arcs[top][:_MOST_ARCS]]
             for ones, others in combinations(chains, 2):
-                pairs = ((one, other) for one in ones for other in others if one[0][0] != other[0][0])
-                found += (
-                    self._link(top, *sorted(pair, key=_side), bearers)
-                    for pair in pairs
-                    if len(pair[0]) + len(pair[1]) <= MOST_INNER_WORDS + 1 and pair[0][-1][1] != pair[1][-1][1]
-                )
+                pairs = (sorted(pair, key=_side) for pair in product(ones, others))
+                found += (self._link(top, left, right, bearers) for left, right in pairs if _meet(left, right))
             if self._is_entity(top):
                 short = (chain for each in chains for chain in each if len(chain) > 1 or ":" in chain[0][0])
                 found += (self._link(top, (), chain, bearers) for chain in short if chain[-1][1] != top)
@@ -173,3 +169,8 @@ class Tree:
 def _side(chain: _Chain) -> tuple[bool, str]:
     """The subject's side is X. Other arcs go by name, so that word order makes no second path."""
     return chain[0][0] != "subj", chain[0][0]
+
+
+def _meet(left: _Chain, right: _Chain) -> bool:
+    """Whether two chains from one word make a path. Two conjuncts do not."""
+    return left[0][0] != right[0][0] and left[-1][1] != right[-1][1] and len(left + right) <= MOST_INNER_WORDS + 1

@@ -63,10 +63,7 @@ def mine_patterns(corpus: Corpus, lang: str, own: Sequence[Seed] = ()) -> list[P
             expansions += (_like(base, path, corpus, _SAME_NOUNS, 0) for path in paths if corpus.described[path][1])
     for pattern in (*_paraphrases(list(patterns.values()), triples, corpus), *expansions):
         patterns.setdefault(pattern.path, pattern)
-    counted = (
-        replace(p, frequency=int(triples.frequencies[triples.rows[p.path]])) if p.path in triples.rows else p
-        for p in patterns.values()
-    )
+    counted = (replace(pattern, frequency=triples.frequency(path)) for path, pattern in patterns.items())
     return sorted(counted, key=lambda pattern: (-pattern.weight, -pattern.frequency, pattern.path))
 
 
@@ -82,7 +79,7 @@ def _paraphrases(bases: Iterable[Pattern], triples: Triples, corpus: Corpus) -> 
         counts = triples.frequencies[[triples.rows[path] for path in paths]]
         return np.asarray(counts / (counts + _HALF_TRUSTED))
 
-    known = [base for base in bases if base.path in triples.rows]
+    known = [base for base in bases if triples.frequency(base.path) >= _LEAST_FREQUENCY]
     causal, other = [base for base in known if base.weight > 0], [base for base in known if base.weight < 0]
     frequent = (triples.paths[row] for row in np.flatnonzero(triples.frequencies >= _LEAST_FREQUENCY))
     paths, seeds = [path for path in frequent if corpus.described[path][1]], [base.path for base in (*causal, *other)]
@@ -98,4 +95,5 @@ def _paraphrases(bases: Iterable[Pattern], triples: Triples, corpus: Corpus) -> 
 
 
 def _mean_of_best(values: Floats, count: int) -> Floats:
-    return np.asarray(np.sort(values)[:, -count:].sum(axis=1) / max(min(count, values.shape[1]), 1))
+    """Seeds that the corpus lacks count as 0, so that a corpus with few causes gives few paraphrases."""
+    return np.asarray(np.sort(values)[:, -count:].sum(axis=1) / count)

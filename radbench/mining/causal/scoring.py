@@ -10,9 +10,10 @@ from radbench.document import Span
 from radbench.mining.causal.dictionary import Pattern
 from radbench.mining.causal.paths import Tree
 from radbench.mining.causal.seeds import aside_share, listed_words
-from radbench.mining.causal.wording import companions, signs
+from radbench.mining.causal.wording import companions, lacks_a_side, signs
 
 _BY_WORDING = 0.7  # a match without the path
+_ONE_SIDED = 0.3
 _UNSTATED = 0.15
 _AGAINST = 0.7
 _STATING = ("root", "conj", "ccomp", "xcomp", "parataxis")
@@ -76,7 +77,8 @@ class Matcher:
         for place in range(len(tree.tokens)):
             for pattern in (pattern for sign in signs(tree, place) for pattern in self._by_sign.get(sign, ())):
                 if (others := companions(tree, place, pattern.cue)) is not None:
-                    yield hit(pattern, _BY_WORDING * self._standing(tree, place), (place, *others))
+                    share = _ONE_SIDED if lacks_a_side(tree, place, pattern.cue) else _BY_WORDING
+                    yield hit(pattern, share * self._standing(tree, place), (place, *others))
 
     def _standing(self, tree: Tree, place: int) -> float:
         """Whether the sentence states what this word says, mentions it in passing, or only asks about it."""
@@ -93,9 +95,11 @@ def score(hits: Iterable[Hit], pruned: Collection[str] = ()) -> float:
     kept = [hit for hit in hits if hit.path not in pruned]
     # `has` speaks against a cause, but not in `has an effect on`.
     taken = {word for hit in kept if hit.strength > 0 for word in hit.words[1:]}
-    strongest: dict[Span, float] = {}
-    for hit in kept:
-        if hit.strength > 0 or hit.words[0] not in taken:
-            strongest[hit.words[0]] = max(strongest.get(hit.words[0], 0), hit.strength, key=abs)
-    doubt = prod(1 - strength for strength in strongest.values() if strength > 0)
-    return round((1 - doubt) * (1 + _AGAINST * min([0.0, *strongest.values()])), 4)
+    used: set[Span] = set()
+    strengths = [0.0]
+    for hit in sorted(kept, key=lambda hit: -abs(hit.strength)):
+        if used.isdisjoint(hit.words) and (hit.strength > 0 or hit.words[0] not in taken):
+            used.update(hit.words)
+            strengths.append(hit.strength)
+    doubt = prod(1 - strength for strength in strengths if strength > 0)
+    return round((1 - doubt) * (1 + _AGAINST * min(strengths)), 4)

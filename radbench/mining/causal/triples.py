@@ -33,6 +33,9 @@ class Triples:
             fillers.eliminate_zeros()
             self._slots.append(fillers.tocsr())
 
+    def frequency(self, path: str) -> int:
+        return int(self.frequencies[self.rows[path]]) if path in self.rows else 0
+
     def information(self, path: str, slot: str, noun: str) -> float:
         """The mutual information of a path and a noun in its slot `X` or `Y`."""
         if path not in self.rows or noun not in self._nouns:

@@ -52,8 +52,20 @@ def signs(tree: Tree, place: int) -> list[str]:
     after = tree.tokens[place + 1].upos if place + 1 < len(tree.tokens) else None
     if token.upos in ("ADJ", "NOUN") and before in _BEFORE_A_VERB and after in ("NOUN", "PROPN", "ADJ", "DET"):
         verbs = (each for each in load_pack(tree.lang).candidates(tree.words[place]) if each.upos == "VERB")
+        # A bare form after a noun, as in `right lower lobe`, is seldom a verb.
+        verbs = (verb for verb in verbs if before == "AUX" or verb.lemma != tree.words[place])
         found += (f"{lemma_name(verb.lemma, verb.feats, tree.lang)}/VERB" for verb in verbs)
     return list(dict.fromkeys(found))
+
+
+def lacks_a_side(tree: Tree, place: int, cue: Cue) -> bool:
+    """Whether a verb that needs two nouns has one: `the volumes are reduced` and `improving edema` name no cause."""
+    if len(cue) > 1 or not cue[0].endswith("/VERB") or "+Cau" in cue[0]:
+        return False
+    is_mistagged = tree.tokens[place].upos != "VERB" or tree.relations[place] in ("amod", "compound")
+    has_agent = any(tree.tokens[child].deprel == "obl:agent" for child in tree.below(place, "obl"))
+    follows_a_noun = any(token.upos in ("NOUN", "PROPN", "PRON") for token in tree.tokens[:place])
+    return not (follows_a_noun and (is_mistagged or has_agent or tree.below(place, "obj", "xcomp", "ccomp")))
 
 
 def companions(tree: Tree, place: int, cue: Cue) -> list[int] | None:
