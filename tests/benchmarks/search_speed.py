@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from radbench import api
+from radbench.project import jobs
 from radbench.project.project import Project
 from radbench.project.schema import ROW_BITS
 from radbench.project.search.answers import Answer
@@ -44,7 +45,7 @@ def build(path, shared):
     return speed
 
 
-def measure(path):
+def measure(path, progress=None):
     """Processor time, from the query's text to all ids in order, in a process that has answered one query before."""
     queries = [each.query for file in sorted(HERE.glob("search_*.jsonl")) for each in read_judgements(file)]
     modes = {
@@ -74,4 +75,5 @@ def run(shared: Path) -> dict:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "archive.radbench"
         speed = build(path, shared)
-        return measure(path) | {"indexed_per_second": round(speed)}
+        # In a worker, as the window searches: collecting the garbage of the build would be counted here.
+        return jobs.start(measure, path).wait() | {"indexed_per_second": round(speed)}
