@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -37,11 +37,25 @@ def xdotool(environment, *arguments):
     return subprocess.run(command, env=environment, check=True, capture_output=True, text=True, timeout=120).stdout
 
 
-def focus(environment, title):
+def windows(environment, title):
+    command = ["xdotool", "search", "--onlyvisible", "--name", title]
+    return subprocess.run(command, env=environment, capture_output=True, text=True).stdout.split()
+
+
+def focus(environment, title, other_than=None):
     """Waits for a window, and gives it the keyboard as a window manager would."""
-    window = xdotool(environment, "search", "--sync", "--onlyvisible", "--name", title).split()[0]
+    window = until(lambda: next((each for each in windows(environment, title) if each != other_than), None))
     xdotool(environment, "windowfocus", "--sync", window)
     return window
+
+
+def press_until(environment, keys, condition):
+    """For a key that may come too early, or only close a list of completions."""
+    for _ in range(10):
+        press(environment, keys)
+        with suppress(AssertionError):
+            return until(condition, seconds=10)
+    raise AssertionError(f"{keys} had no effect")
 
 
 def press(environment, keys):

@@ -5,6 +5,7 @@ import logging
 import time
 import warnings
 from concurrent.futures import CancelledError
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
@@ -29,15 +30,17 @@ class Cluster:
         except ImportError:
             raise RadbenchError("--scheduler needs Dask: install radbench with its extra, `cluster`") from None
         self._address, self._wanted = address, task.wanted
-        self._logger = logging.getLogger("distributed")
-        self._log_level = self._logger.level
-        self._logger.setLevel(logging.CRITICAL + 1)  # what matters is said in one message, here
+        self._closing = ExitStack()
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+            self._closing.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)  # what matters is said in one message, here
         connect: Any = distributed.Client
         try:
             self._client = connect(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False, name="radbench")
         except (OSError, ValueError, RuntimeError):
-            self._logger.setLevel(self._log_level)
+            self.close()
             raise Interrupted(f"{address}: no Dask scheduler answers at this address") from None
+        self._closing.callback(self._client.close, timeout=_SECONDS_TO_CONNECT)
         # Pseudonyms depend on a secret that stays on this computer, so masking is done here.
         remote = replace(task, wanted=Wanted(task.wanted.syntax)) if task.wanted.masked else task
         # The result of a call, unlike scattered data, is made again when the worker that held it dies.
@@ -64,8 +67,8 @@ class Cluster:
         return 2 * self._workers + 1
 
     def close(self) -> None:
-        self._client.close(timeout=_SECONDS_TO_CONNECT)
-        self._logger.setLevel(self._log_level)
+        with suppress(OSError):  # the scheduler is gone
+            self._closing.close()
 
     def _outcome(self, future: Any) -> Outcome:
         try:

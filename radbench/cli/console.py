@@ -12,7 +12,7 @@ import typer
 
 from radbench.progress import Progress, silent
 
-InputPaths = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or projects.")]
+InputPaths = Annotated[list[Path], typer.Argument(metavar="INPUT", help="Files, folders or projects.")]
 Out = Annotated[Path | None, typer.Option("--out", "-o", help="Write here instead of to standard output.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Seed = Annotated[int, typer.Option(min=0, help="One seed gives one result.")]

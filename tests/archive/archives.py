@@ -13,6 +13,8 @@ NAME = "Kıvılcım Karabacak"
 COMMAND = [
     sys.executable,
     "-c",
+    # A test run in the background would pass on that Ctrl+C is ignored.
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
     "from radbench import cli, process; process.tune(); from radbench.extraction import extractor;"
     "extractor.BATCH_CHARACTERS = 4000; cli.main()",
 ]

@@ -14,7 +14,7 @@ import pytest
 
 from radbench.project.models import Models
 from radbench.project.project import Project
-from tests.desktop import focus, needs_display, press, until, virtual_display, xdotool
+from tests.desktop import focus, needs_display, press, press_until, until, virtual_display, windows, xdotool
 from tests.packaging.errands import ROOT, do_the_errands, plain_environment
 
 pytestmark = [pytest.mark.slow, needs_display, pytest.mark.skipif(sys.platform != "linux", reason="for Linux")]
@@ -74,26 +74,33 @@ def test_the_main_job_in_the_window(home, tmp_path):
         with Project(path, read_only=True) as project:
             return len(project) and read(project)
 
-    def choose_file(keys, title, file):
+    def open_dialog(keys, title):
         focus(display, "work.*radbench")
-        press(display, keys)
-        focus(display, title)
+        press_until(display, keys, lambda: windows(display, title))
+        return focus(display, title)
+
+    def choose_file(title, file):
         press(display, "ctrl+a")
         xdotool(display, "type", str(file))
-        press(display, "Return")
+        press_until(display, "Return", lambda: not windows(display, title))
 
     with virtual_display() as display, (tmp_path / "errors").open("wb") as errors:
         environment = plain_environment(display) | {"LANGUAGE": "en", "LC_ALL": "C.UTF-8"}
         window = subprocess.Popen([menu_command(home), path], cwd=tmp_path, env=environment, stderr=errors)
         try:
-            choose_file("ctrl+i", "^Import reports", tmp_path / "first.txt")
+            open_dialog("ctrl+i", "^Import reports")
+            choose_file("^Import reports", tmp_path / "first.txt")
             until(lambda: stored(lambda project: project.report("first").relations))
             focus(display, "work.*radbench")
             press(display, "Right 1 ctrl+Return")
             [model] = until(lambda: stored(lambda project: Models(project).versions()), seconds=300)
-            choose_file("ctrl+shift+s", "^Save the graph", graph)
+            open_dialog("ctrl+shift+s", "^Save the graph")
+            choose_file("^Save the graph", graph)
             until(graph.exists)
-            choose_file("ctrl+e", "^Export", dataset)
+            form = open_dialog("ctrl+e", "^Export the dataset")
+            press_until(display, "Return", lambda: form not in windows(display, "^Export the dataset"))
+            focus(display, "^Export the dataset", other_than=form)
+            choose_file("^Export the dataset", dataset)
             until(dataset.exists)
             assert "libgvc" not in Path(f"/proc/{window.pid}/maps").read_text()
             focus(display, "work.*radbench")
