@@ -88,6 +88,6 @@ def likeliest(text: str, spans: Sequence[Span], warn: Callable[[str], None]) -> 
     if others and 2 * (best := min(others, key=lambda other: other[0]))[0] < own:
         warn(f"its offsets count {best[1]}, and were corrected; check its phrases")
         return best[2]
-    if own and ("\r\n" in text or max(text, default="") > "\uffff"):
+    if others or any(text[start : start + 1].isspace() for start, _ in spans):
         warn("some phrases start or end in a space or inside a word, so their offsets may be wrong; check them")
     return int

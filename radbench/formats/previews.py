@@ -38,7 +38,7 @@ def previews(paths: Sequence[Path], progress: Progress = silent) -> list[Preview
         progress(number / len(files), "Reading")
         with suppress(RadbenchError, OSError):
             filled = (table for table in tables(path) if table.sample)
-            if table := max(filled, key=lambda table: (bool(table.report_columns()), table.has_headings), default=None):
+            if table := max(filled, key=lambda table: table.rank(), default=None):
                 width = len(table.headings)
                 rows = [[cell[:_CHARACTERS] for cell in [*cells, *[""] * width][:width]] for _, cells in table.sample]
                 dropped = [

@@ -66,6 +66,10 @@ class Table:
         is_prose = ranked and words[ranked[0]] > 1.5 * len(self.sample)
         return ranked[:1] if is_prose and all(words[ranked[0]] > 1.4 * words[c] for c in ranked[1:]) else []
 
+    def rank(self) -> int:
+        """Beside a sheet with headings and several columns, one with less is a note about it."""
+        return 1 + self.has_headings + (len(self.headings) > 1) if self.report_columns() else 0
+
     def _section(self, column: int) -> str | None:
         return conventions().headings.get(" ".join(folded_words(self.headings[column])))
 
@@ -193,12 +197,11 @@ def read(source: Source) -> Iterator[Report]:
     wanted = source.options.columns.get(source.path, source.options.column)
     found, passed = 0, []
     sheets = list(tables(source.path))
-    # Beside a proper table, a sheet without headings is a note about it.
-    has_proper = any(table.has_headings and table.report_columns() for table in sheets)
+    best = max((table.rank() for table in sheets), default=0)
     for table in sheets:
         chosen = table.column(wanted) if wanted else None
         columns = table.report_columns() if not wanted else [] if chosen is None else [chosen]
-        if not columns or (has_proper and not table.has_headings):
+        if not columns or (not wanted and table.rank() < best):
             passed.append(table)
             continue
         found += 1

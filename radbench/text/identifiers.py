@@ -20,7 +20,7 @@ _INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
 _NOT_IN_NUMBER = r"(?<![\w+])(?<!\d[.,/-])"
 _SHAPES = re.compile(
     rf"""(?P<email>(?<![\w.+%-])[\w.+%-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}})+)
-    | (?=[\d+(]){_NOT_IN_NUMBER}(?:
+    | (?=[\d+(]|[a-z]-?\d{{5}}){_NOT_IN_NUMBER}(?:
         (?P<national_id>[1-9]\d{{10}}|\d{{3}}-\d\d-\d{{4}}|[1-9]\d\d[ ]\d{{3}}[ ]\d{{3}}[ ]\d\d
           | \d{{2,3}}\*{{5,7}}\d{{2,3}})
       | (?P<phone>\+\d{{1,3}}[ .-]?(?:\(0\)[ ]?)?\(?\d{{1,4}}\)?(?:[ .-]?\d){{6,10}}
@@ -28,7 +28,8 @@ _SHAPES = re.compile(
           | (?:(?:00)?1[ .-])?(?:\(\d{{3}}\)[ ]?|\d{{3}}[.-])\d{{3}}[.-]\d{{4}}
           | (?:0[ ]?\(?\d{{3}}\)?|\(\d{{3}}\))[ -]?\d{{3}}[ -]?\d\d[ -]?\d\d
           | 0\d{{2,4}}[ ]\d{{3,4}}[ ]?\d{{3,4}})(?:[ ]?x\d{{2,5}})?
-      | (?P<number>(?!(?:19|20)\d\d[01]\d[0-3]\d\b)\d{{7,}}|(?:19|20)\d\d[/-]\d{{5,}})
+      | (?P<number>(?!(?:19|20)\d\d[01]\d[0-3]\d\b)\d{{7,}}|\d{{4}}(?!00)\d\d|(?:19|20)\d\d[/-]\d{{5,}}
+          | [a-z]-?\d{{6,}})
       )(?![\d]|[.,]\d)""",
     re.VERBOSE,
 )
@@ -56,7 +57,7 @@ _BARE = _Bare(str.maketrans({"ı": "i", "’": "'", "‘": "'", "–": "-", "‑
 def find_identifiers(text: str, known: Iterable[tuple[str, str]] = (), bare_numbers: bool = True) -> list[Found]:
     """In order and apart. `known` are identifiers from elsewhere, with their kinds, to be found without any cue.
 
-    With `bare_numbers`, seven digits in a row count as an identifier: true of a report, but not of a code or an id.
+    With `bare_numbers`, a long number is an identifier: true in a report, but not in a code or an id.
     """
     places = (
         [index for index, mark in enumerate(text) if not _INVISIBLE.match(mark)] if _INVISIBLE.search(text) else None
@@ -135,7 +136,7 @@ def _value(key: str, names: Names, field: str, label: re.Match[str], separator: 
             yield from names.after(position, kind, is_sure)
         elif field == "patient" and separator[0] == " ":
             # In capitals, `HASTA GELİŞİNDE HİPOTANSİF` looks just like a name.
-            yield from (name for name in names.after(position, kind, False) if names.is_titlecase_pair(name))
+            yield from (name for name in names.after(position, kind, False) if names.stands_out(name))
         return
     if kind == "birth_date":
         value = re.compile(rf"(?:[a-z]+ ?[/,-]? ?)??({_date()})(?!\d)").match(key, position)

@@ -130,9 +130,9 @@ class Names:
             if is_telling or (is_beside and (any_case or word.is_capital)):
                 yield Found(word.start, word.end, kinds[word.key])
 
-    def is_titlecase_pair(self, name: Found) -> bool:
-        words = self._plain[name.start : name.end].split()
-        return len(words) > 1 and words[0].istitle()
+    def stands_out(self, name: Found) -> bool:
+        """Whether it is two or more words whose capitals are their own, not those of the whole line."""
+        return " " in self._key[name.start : name.end] and not self._plain[max(name.start - 4, 0) : name.end].isupper()
 
     def _word(self, match: re.Match[str]) -> _Word:
         return _Word(match.start(), match.end(), self._key[match.start() : match.end()], match[0][0].isupper())

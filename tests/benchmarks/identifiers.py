@@ -30,6 +30,16 @@ STUDIED = {
         "Hasta yakını {patient} ile görüşüldü, cep {phone}.",
         "İsim: {patient} | Doğum tarihi / yaş: {birth_date} / 54",
         "Önceki tetkik {patient} adına {number} protokol numarası ile kayıtlıdır.",
+        "Hasta Bilgileri\nAdı Soyadı  : {patient}\nKimlik No   : {national_id}\nDoğ. Tarihi : {birth_date}",
+        "{patient} - {number} - ACİL SERVİS",
+        "HASTA ADI {patient} PROTOKOL {number} DOĞUM TARİHİ {birth_date}",
+        "Sonuç nöbetçi cerrah {doctor} ile paylaşıldı (tel. {phone}).",
+        "Raporlayan Radyolog: Uz. Dr. {doctor} ({email})",
+        "Dr. Öğr. Üyesi {doctor}      Arş. Gör. Dr. {doctor}",
+        "Sn. {patient}, sonucunuzu {number} barkod numarası ile sorgulayabilirsiniz.",
+        "Olgu: {patient}, 47 yaşında, T.C. {national_id}, irtibat numarası {phone}",
+        "Konsültasyon: Prof.Dr. {doctor}\nHasta No/İşlem No: {number} / {number}",
+        "Hasta {patient} dış merkezden sevk edilmiştir. Doğum Yeri-Tarihi: Sivas - {birth_date}",
     ],
     "en": [
         "Patient: {patient} DOB: {birth_date} MRN: {number}",
@@ -44,22 +54,6 @@ STUDIED = {
         "I, {doctor}, have personally reviewed the images and agree with the report.",
         "{patient} is a 54-year-old with cough. Med Rec No. {number}.",
         "Dictated by: {doctor} on 3/4/2019",
-    ],
-}
-HELD_OUT = {
-    "tr": [
-        "Hasta Bilgileri\nAdı Soyadı  : {patient}\nKimlik No   : {national_id}\nDoğ. Tarihi : {birth_date}",
-        "{patient} - {number} - ACİL SERVİS",
-        "HASTA ADI {patient} PROTOKOL {number} DOĞUM TARİHİ {birth_date}",
-        "Sonuç nöbetçi cerrah {doctor} ile paylaşıldı (tel. {phone}).",
-        "Raporlayan Radyolog: Uz. Dr. {doctor} ({email})",
-        "Dr. Öğr. Üyesi {doctor}      Arş. Gör. Dr. {doctor}",
-        "Sn. {patient}, sonucunuzu {number} barkod numarası ile sorgulayabilirsiniz.",
-        "Olgu: {patient}, 47 yaşında, T.C. {national_id}, irtibat numarası {phone}",
-        "Konsültasyon: Prof.Dr. {doctor}\nHasta No/İşlem No: {number} / {number}",
-        "Hasta {patient} dış merkezden sevk edilmiştir. Doğum Yeri-Tarihi: Sivas - {birth_date}",
-    ],
-    "en": [
         "Pt: {patient} | MR#: {number} | D.O.B. {birth_date}",
         "Patient Name....: {patient}\nUnit No.........: {number}",
         "Findings relayed to {doctor}, charge nurse, at {phone}.",
@@ -68,6 +62,30 @@ HELD_OUT = {
         "Copy to: {doctor} <{email}> Fax {phone}",
         "Acc# {number} {patient} {national_id}",
         "Final report approved electronically: {doctor} 10:42 AM",
+    ],
+}
+HELD_OUT = {
+    "tr": [
+        "Hasta Ad Soyad\t: {patient}\nH.No\t: {number}\nDoğum Tar.\t: {birth_date}",
+        "T.C. {national_id} kimlik numaralı {patient} acile başvurdu.",
+        "Tetkiki isteyen : {doctor} (Genel Cerrahi) Dahili/Cep: {phone}",
+        "Kritik bulgu saat 14:20'de {doctor}'a sözlü olarak iletildi.",
+        "Saygılarımla,\n{doctor}\nRadyodiagnostik Uzmanı\n{email}",
+        "Sayın {patient}\nRandevu No {number}\nTelefonunuz: {phone}",
+        "{patient} / E / {birth_date} / {national_id}",
+        "Yrd.Doç.Dr.{doctor} ve Asist.Dr. {doctor} tarafından değerlendirilmiştir.",
+        "HASTANIN ADI-SOYADI: {patient} ARŞİV NO: {number} DOĞUM TARİHİ: {birth_date}",
+        "Hastamız {patient}, {birth_date} doğumlu olup dosya numarası {number} dir.",
+    ],
+    "en": [
+        "Patient Name: {patient}\nPatient ID: {number}\nPatient Birth Date: {birth_date}",
+        "{patient} F {birth_date} #{number}",
+        "Results were conveyed to {doctor} in the ED ({phone}).",
+        "Interpreting physician - {doctor}, M.D. - {email}",
+        "Thank you for allowing us to care for {patient}.",
+        "Signed: {doctor}\nContact: {phone}",
+        "Mr {patient} (SS# {national_id}) b. {birth_date}",
+        "Requested by Doctor {doctor}; chart number {number}",
     ],
 }
 SETS = {"tr": ("tr_TR", "radtr.jsonl"), "en": ("en_US", "openi.jsonl")}

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from radbench import api
-from radbench.document import Code, Phrase, Relation, Report, Sentence, Token
+from radbench.document import Code, Phrase, Relation, Report, Sentence, Token, edits
 from radbench.errors import RadbenchError, RadbenchWarning
 from radbench.formats.writing import FORMATS
 from radbench.project.project import Project
@@ -67,6 +67,12 @@ def test_masking_keeps_the_length_and_keeping_identifiers_loses_nothing(tmp_path
     assert masked.meta["modality"] == "BT"
     assert api.export(LEAKY, tmp_path / "kept", keep_identifiers=True).masked is None
     assert read(tmp_path / "kept") == [LEAKY]
+
+
+def test_a_name_typed_after_the_review_is_masked_and_a_dismissed_one_is_not(tmp_path):
+    reviewed = Report("r", "Dr. Okan Tüfekçi. Kist.", identifiers=())
+    api.export(edits.mend_text(reviewed, 23, 23, " Dr. Zerya Akbaş"), tmp_path / "out")
+    assert read(tmp_path / "out")[0].text == "Dr. Okan Tüfekçi. Kist. Dr. XXXXX XXXXX"
 
 
 def test_a_model_file_holds_no_identifier(tmp_path):

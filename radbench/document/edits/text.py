@@ -13,6 +13,7 @@ from radbench.document.edits.reviewing import unconfirm
 from radbench.document.edits.tokens import TOKEN_LAYERS, spliced, token_annotation
 from radbench.document.report import Identifier, Phrase, Report, Review, Section, Sentence, Span, TagKey, Token
 from radbench.errors import RadbenchError
+from radbench.text.identifiers import find_identifiers
 from radbench.text.tokens import token_spans
 
 Stretch = TypeVar("Stretch", Section, Review, Identifier)
@@ -24,7 +25,13 @@ def mend_text(report: Report, start: int, end: int, replacement: str) -> Report:
     """Replace a stretch of the text. A tag goes only if none of its words is left."""
     if not 0 <= start <= end <= len(report.text):
         raise RadbenchError("the stretch to mend does not lie in the text")
-    return retext(report, report.text[:start] + replacement + report.text[end:])
+    mended = retext(report, report.text[:start] + replacement + report.text[end:])
+    if mended.identifiers is None:
+        return mended
+    # A reviewed list says nothing about the words that were typed since.
+    found = (Identifier(*each) for each in find_identifiers(mended.text))
+    typed = [each for each in found if mended.text[each.start : each.end] not in report.text]
+    return set_identifiers(mended, [*mended.identifiers, *typed])
 
 
 def retext(report: Report, text: str) -> Report:
