@@ -23,7 +23,8 @@ class ExportDialog:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._survey: Exported | None = None
-        self._format = QComboBox(objectName="format")
+        self._format = QComboBox()
+        self._format.setObjectName("format")
         for name, kind in FORMATS.items():
             is_table = kind.module == "findings_table"
             self._format.addItem(tr("Findings table: {format}", format=kind.title) if is_table else kind.title, name)
@@ -31,7 +32,8 @@ class ExportDialog:
         self._losses.setObjectName("losses")
         self._losses.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._masking.setObjectName("masking")
-        self._mask = QCheckBox(tr("Mask identifiers"), checked=True)
+        self._mask = QCheckBox(tr("Mask identifiers"))
+        self._mask.setChecked(True)
         self._split, self._card = QCheckBox(tr("Split into train, dev and test")), QCheckBox(tr("Add a data card"))
         self._dev, self._test = (QSpinBox(maximum=45, value=10, suffix=" %") for _ in range(2))
         body = column(

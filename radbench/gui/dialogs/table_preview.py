@@ -19,7 +19,8 @@ class TablePreview:
 
     def __init__(self, parent: QWidget, previews: list[Preview], accepted: Callable[[dict[Path, str]], object]) -> None:
         self._previews, self._chosen = previews, [list(preview.found) for preview in previews]
-        self._files, self._columns = QComboBox(objectName="file"), QComboBox(objectName="column")
+        self._files, self._columns = QComboBox(), QComboBox()
+        self._columns.setObjectName("column")
         self._files.addItems([preview.path.name for preview in previews])
         self._columns.setPlaceholderText(tr("Choose a column"))
         self._columns.setMinimumWidth(220)
