@@ -1,19 +1,17 @@
 """Where Graphviz puts boxes of given sizes. It sees numbers only, never the text of a report.
 
-A program that uses Qt must lay out through `LayoutProcess`: Graphviz holds the interpreter while it works, and
+A program that uses Qt must lay out through `layout_process`: Graphviz holds the interpreter while it works, and
 loading its libraries before Qt's crashes on X11.
 """
 
 import multiprocessing
-import os
-import signal
-import threading
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from typing import Any
 
 from radbench.graphs.shapes import Point
+from radbench.process import follow_parent
 
 Size = tuple[int, int]
 _POINTS_PER_INCH = 72
@@ -104,18 +102,6 @@ def _placed(sketch: Sketch, nodes: list[int], edges: list[int], direction: str) 
     return Placement(total_width, total_height, centres, routes)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl+C to the parent, and end when it ends, however that happens."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=wait, daemon=True).start()
-
-
 class LayoutProcess:
     """Lays sketches out in a process of its own, which starts when first needed and again if it dies."""
 
@@ -124,14 +110,21 @@ class LayoutProcess:
 
     def submit(self, sketch: Sketch) -> Future[Layout]:
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
+            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), follow_parent)
         try:
             return self._pool.submit(lay_out, sketch)
         except BrokenProcessPool:
             self.close()
             return self.submit(sketch)
 
+    def warm_up(self) -> None:
+        """Start the process and load Graphviz, while the caller loads what it needs itself."""
+        self.submit(Sketch(((9, 9), (9, 9)), ((0, 1, (9, 9)),)))
+
     def close(self) -> None:
         if self._pool is not None:
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._pool = None
+
+
+layout_process = LayoutProcess()

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from radbench.errors import RadbenchError
+from radbench.graphs.layout import layout_process
 from radbench.gui.system import check_system
 
 
@@ -14,16 +15,16 @@ def run(project_path: Path | None) -> int:
     if project_path is not None and not project_path.is_file():
         raise RadbenchError(f"{project_path}: there is no such project")
     check_system()
+    layout_process.warm_up()
 
-    from PySide6.QtWidgets import QApplication
+    from radbench.gui.shell import Application, Shell
 
-    from radbench.gui.shell import Shell
-
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     # Every edit is already saved, so Ctrl+C may end the program on the spot.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     shell = Shell()
     sys.excepthook = shell.report_fault
+    app.file_opened.connect(shell.open)
     shell.start(project_path)
     status = app.exec()
     for worker in multiprocessing.active_children():

@@ -108,4 +108,4 @@ class Jobs(QObject):
         try:
             watched.done(watched.job.result())
         except RadbenchError as error:
-            show_message(self._window, tr(str(error)))
+            show_message(self._window, str(error))

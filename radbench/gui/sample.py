@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from radbench.document import Report
-from radbench.gui.preferences import home
-from radbench.paths import RESOURCES
+from radbench.files import replacing
+from radbench.paths import RESOURCES, home
 from radbench.project.project import Project
 
 
@@ -13,11 +13,20 @@ def sample_reports() -> list[Report]:
     return [Report(path.stem, path.read_text(encoding="utf-8")) for path in files]
 
 
+def sample_path() -> Path:
+    return home() / "sample.radbench"
+
+
 def sample_project() -> Path:
-    """The user's own copy, made the first time."""
-    path = home() / "sample.radbench"
+    """The user's own copy. It is made the first time, whole or not at all, with the model's findings in place."""
+    path = sample_path()
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with Project(path, create=True) as project:
-            project.add(sample_reports())
+        from radbench.project.tasks import Suggester
+
+        with replacing(path) as draft:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with Project(draft, create=True) as project:
+                project.add(sample_reports())
+                suggester = Suggester(project)
+                project.save_suggestions([suggester.suggested(project.report(row.id)) for row in project.listing()])
     return path

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from radbench.document import Span
 from radbench.errors import RadbenchError
@@ -12,11 +12,12 @@ from radbench.graphs.concepts import TagRef
 from radbench.gui.desk.open_report import NO_REPORT, OpenReport
 from radbench.gui.jobs import Jobs
 from radbench.gui.preferences import Preferences
-from radbench.gui.translation import tr
+from radbench.gui.translation import tr, tr_message
 from radbench.gui.widgets import show_message
 from radbench.project.database import ProjectDamaged
 from radbench.project.history import Change
 from radbench.project.learning import Learner
+from radbench.project.models import BUILT_IN
 from radbench.project.project import Edit, Project
 from radbench.project.schemes import model_names
 
@@ -81,7 +82,7 @@ class Session(QObject):
             self.damaged.emit(error)
             return None
         except RadbenchError as error:
-            self.fail(tr(str(error)))
+            self.fail(str(error))
             return None
 
     def edit(self, label: str, edit: Edit) -> Change:
@@ -90,7 +91,7 @@ class Session(QObject):
         try:
             edited = edit(report)
         except RadbenchError as error:
-            refusal = tr(str(error))
+            refusal = tr_message(str(error))
             self.notify(refusal[:1].upper() + refusal[1:])
             return Change()
         return self.attempt(lambda: self.project.edit(report.id, label, lambda _: edited)) or Change()
@@ -120,13 +121,16 @@ class Session(QObject):
             self.current.show(self.project.report(shown), self._scheme)
         self.changed.emit(change)
         if "model" in change.settings:
-            self.notify(" ".join([tr("The suggestions now follow what you have confirmed."), *self.learner.warnings]))
+            if self.learner.models.current != BUILT_IN:
+                said = tr("The suggestions now follow what you have confirmed.")
+                self.notify(" ".join([said, *map(tr_message, self.learner.warnings)]))
             self.model_changed.emit()
 
     def _poll_learner(self) -> None:
-        self.learner.poll()
+        asking = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        self.learner.poll(hold_suggestions=asking is not None and not isinstance(asking, QMessageBox))
         while self.learner.errors:
-            self.fail(tr(self.learner.errors.pop(0)))
+            self.fail(self.learner.errors.pop(0))
         if damage := self.learner.damage:
             self.learner.damage = None
             self.damaged.emit(damage)

@@ -6,12 +6,13 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTranslator
-from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtCore import QEvent, QLibraryInfo, QLocale, QObject, QTranslator, Signal
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QIcon
+from PySide6.QtWidgets import QApplication
 
 from radbench.errors import RadbenchError
 from radbench.gui.preferences import Preferences
-from radbench.gui.sample import sample_project
+from radbench.gui.sample import sample_path, sample_project
 from radbench.gui.theme import apply_theme
 from radbench.gui.translation import LANGUAGES, set_language, tr
 from radbench.gui.widgets import confirm, show_message
@@ -20,6 +21,18 @@ from radbench.paths import UI
 from radbench.project import backups
 from radbench.project.database import ProjectDamaged, ProjectInUse, ProjectReadOnly
 from radbench.project.project import Project
+
+
+class Application(QApplication):
+    """On macOS a project that is double-clicked arrives as an event, not as an argument."""
+
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 class _QtWording(QTranslator):
@@ -49,22 +62,23 @@ class Shell(QObject):
     def start(self, path: Path | None) -> None:
         """Open the project that was asked for, else the last one, else the sample."""
         last = next((Path(name) for name in self.preferences.recent[:1] if Path(name).is_file()), None)
-        if path:
-            try:
-                self._open(path)
-            except ProjectDamaged as error:
-                if not backups.backups(path):
-                    raise
+        wanted = path or last or sample_project()
+        try:
+            self._open(wanted)
+        except RadbenchError as error:
+            # Whoever named the project is told where they did so. The bundle has no terminal to say it in.
+            can_recover = isinstance(error, ProjectDamaged) and backups.backups(wanted)
+            if path and not can_recover and not getattr(sys, "frozen", False):
+                raise
+            if isinstance(error, ProjectDamaged) and wanted.resolve() == sample_path().resolve():
+                backups.set_aside(wanted)  # or the window could never be opened again
                 self._open(sample_project())
-                self._refuse(path, error)
-        elif not last:
-            self._open(sample_project())
-        else:
-            try:
-                self._open(last)
-            except RadbenchError as error:
+                self._message = show_message(
+                    self.window, tr("The sample project could not be read, and was made anew.")
+                )
+            else:
                 self._open(sample_project())
-                self._refuse(last, error)
+                self._refuse(wanted, error)
 
     def open(self, path: Path, create: bool = False, read_only: bool = False) -> None:
         """Switch to a project. If it cannot be opened, say why and keep the one that is open."""

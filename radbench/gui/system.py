@@ -47,9 +47,8 @@ def _display_answers() -> bool:
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
-    failed = xcb.xcb_connection_has_error(connection)
-    xcb.xcb_disconnect(connection)
-    return not failed
+    # The connection stays open: a server that loses its only client restarts, and would turn Qt away meanwhile.
+    return not xcb.xcb_connection_has_error(connection)
 
 
 def check_system() -> None:

@@ -1,6 +1,8 @@
 """The interface language. ui/translations/LANG/*.json map the English wording to that language's."""
 
 import json
+import re
+from functools import cache
 
 from radbench.paths import UI
 
@@ -26,6 +28,39 @@ def tr(english: str, /, **values: object) -> str:
     """The wording in the interface language, with its {fields} filled in."""
     wording = _wording.get(english, english)
     return wording.format(**values) if values else wording
+
+
+def tr_message(message: str) -> str:
+    """A message from below the window, such as `FILE: line 3: cause`, with each part that is known translated."""
+    return "\n".join(map(_translated_line, message.split("\n")))
+
+
+def _translated_line(line: str) -> str:
+    done = []
+    while line:
+        place, _, cause = line.partition(": ")
+        if (whole := _known(line)) is not None or not cause:
+            return ": ".join([*done, whole or line])
+        done.append(_known(place) or place)
+        line = cause
+    return line
+
+
+def _known(text: str) -> str | None:
+    found = ((pattern.fullmatch(text), wording) for pattern, wording in _message_patterns(_language))
+    return _wording.get(text) or next((wording.format(**match.groupdict()) for match, wording in found if match), None)
+
+
+@cache
+def _message_patterns(lang: str) -> list[tuple[re.Pattern[str], str]]:
+    """The messages of messages.json, whose {fields} match whatever was filled in."""
+    path = UI / "translations" / lang / "messages.json"
+    messages: dict[str, str] = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    return [
+        (re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>[^:]{1,200}?)", re.escape(english))), wording)
+        for english, wording in messages.items()
+        if "{" in english
+    ]
 
 
 def tr_count(one: str, many: str, count: int, /, **values: object) -> str:

@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from radbench.gui.translation import tr_message
+
 
 def plain_label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
     """A label that never reads markup. The tone is `muted`, `good`, `bad` or `heading`."""
@@ -113,7 +115,7 @@ def show_message(parent: QWidget | None, text: str, kind: QMessageBox.Icon = QMe
     """Open a message and return at once. Buttons can still be added to it."""
     box = QMessageBox(kind, "radbench", "", QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
+    box.setText(tr_message(text))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
     return box

@@ -68,12 +68,25 @@ def back_up(project: Path, now: datetime | None = None, progress: Progress = sil
             copy.execute("PRAGMA journal_mode = DELETE").fetchall()
             if not is_sound(copy):
                 raise damaged(project)
+            _drop_old_models(copy)
         draft.replace(backup.path)
         for old in expendable(backups(project), now):
             old.path.unlink()
     except OSError as error:
         raise RadbenchError(f"{folder}: the project could not be backed up: {error.strerror}") from None
     return backup
+
+
+def _drop_old_models(copy: sqlite3.Connection) -> None:
+    """Models that are neither in use nor kept would be most of a small project's every backup."""
+    in_use = "SELECT json_extract(json, '$.version') FROM settings WHERE key = 'model'"
+    with copy:
+        copy.execute(f"DELETE FROM models WHERE NOT kept AND version NOT IN ({in_use})")
+    if copy.execute("SELECT 4 * freelist_count > page_count FROM pragma_freelist_count, pragma_page_count").fetchone()[
+        0
+    ]:
+        copy.execute("PRAGMA temp_store = MEMORY")  # or report text would pass through the folder for temporary files
+        copy.execute("VACUUM")
 
 
 def back_up_if_due(project: Path) -> None:
@@ -120,21 +133,26 @@ def copy_out(backup: Backup, target: Path) -> Path:
     return target
 
 
+def set_aside(project: Path) -> Path:
+    """Rename a closed project together with its journal, which must never be played into the file that follows it."""
+    aside = project.with_name(f"{project.stem}.replaced-{datetime.now(UTC):{_TIME}}{SUFFIX}")
+    for ending in ("", "-wal", "-shm", "-journal"):
+        if (old := project.with_name(project.name + ending)).exists():
+            old.replace(aside.with_name(aside.name + ending))
+    return aside
+
+
 def restore(project: Path, backup: Backup) -> Path | None:
     """Put the backup in the closed project's place. What was there is kept beside it, under the returned name."""
     if not is_good(backup):
         raise RadbenchError(f"{backup.path}: this backup is damaged too. Try an older one")
-    aside = project.with_name(f"{project.stem}.replaced-{datetime.now(UTC):{_TIME}}{SUFFIX}")
     draft, existed = project.with_name(f".{project.name}.new"), project.exists()
     lock = WriterLock(project)
     try:
         shutil.copyfile(backup.path, draft)
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        # The old file's journal must never be played into the restored one.
-        for ending in ("", "-wal", "-shm", "-journal"):
-            if (old := project.with_name(project.name + ending)).exists():
-                old.replace(aside.with_name(aside.name + ending))
+        aside = set_aside(project)
         draft.replace(project)
     except OSError as error:
         raise RadbenchError(f"{project}: the backup could not be restored: {error.strerror}") from None

@@ -14,7 +14,7 @@ from radbench.project.locks import DATABASE_IN_USE, INDEX_IN_USE, HeldLock
 from radbench.project.schema import APPLICATION_ID, FORMAT_VERSION, migrations
 
 SUFFIX = ".radbench"
-# Larger files are checked when they are backed up, so that an archive opens at once.
+# Larger files, not counting their models, are checked when they are backed up, so that an archive opens at once.
 _CHECKED_ON_OPENING = 16 << 20
 
 
@@ -76,6 +76,12 @@ def connect(path: Path, mode: str = "rw", wait: float = 10) -> sqlite3.Connectio
 
 def is_sound(connection: sqlite3.Connection) -> bool:
     return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+
+
+def _bytes_of_work(connection: sqlite3.Connection) -> int:
+    query = """SELECT (page_count - freelist_count) * page_size - (SELECT total(length(data)) FROM models)
+               FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+    return int(connection.execute(query).fetchone()[0])
 
 
 def create(path: Path) -> None:
@@ -156,7 +162,7 @@ class ProjectFile:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT_VERSION:
                 raise RadbenchError(f"{self.path}: a newer radbench made this project. Update radbench to open it")
-            if check and self._lock and self.path.stat().st_size < _CHECKED_ON_OPENING and not is_sound(db.conn):
+            if check and self._lock and _bytes_of_work(db.conn) < _CHECKED_ON_OPENING and not is_sound(db.conn):
                 raise damaged(self.path)
             if version < FORMAT_VERSION:
                 if self.read_only:

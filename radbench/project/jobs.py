@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 import time
 import warnings
@@ -15,7 +14,7 @@ from multiprocessing.util import Finalize
 from typing import Any, Generic, TypeVar
 
 from radbench.errors import RadbenchError, RadbenchWarning, safe_message
-from radbench.process import tune
+from radbench.process import follow_parent, tune
 
 T = TypeVar("T")
 
@@ -155,8 +154,7 @@ def _send(pipe: Any, call: bytes) -> None:
 
 
 def _serve(pipe: Any, low_priority: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    follow_parent()
     tune()
     if low_priority and hasattr(os, "nice"):
         os.nice(3)
@@ -184,9 +182,3 @@ def _outcome(call: bytes, pipe: Any) -> tuple[Any, ...]:
         function, args = ForkingPickler.loads(call)
         value = function(*args, progress=progress)
     return "result", value, [str(each.message) for each in caught if issubclass(each.category, RadbenchWarning)]
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

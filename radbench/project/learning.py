@@ -126,14 +126,18 @@ class Learner:
         busy = self._front.job or self._back.job or self._arrived or self._needs_refresh or self._wants_training()
         return not busy and not (self._open and (self._needs_suggestions or self._needs_analysis()))
 
-    def poll(self) -> None:
-        """Take in what the workers have finished, and give them what is due. Returns within milliseconds."""
+    def poll(self, hold_suggestions: bool = False) -> None:
+        """Take in what the workers have finished, and give them what is due. Returns within milliseconds.
+
+        With `hold_suggestions` no report changes: a form or menu is open, whose tags must still be there afterwards.
+        """
         if self.paused or self.project.read_only:
             return
         try:
-            self._collect(self._front)
             self._collect(self._back)
-            self._store_arrived()
+            if not hold_suggestions:
+                self._collect(self._front)
+                self._store_arrived()
             quiet = time.monotonic() - self._last_edit
             if quiet >= self.pauses.refreshing and self._checkpointed != self._last_edit:
                 self._checkpointed = self._last_edit

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 BUILT_IN = "built-in"
 _LATEST_KEPT = 8
+_ROOM = 48 << 20  # bytes for the latest models; the two newest stay in any case
 
 _loaded: dict[str, "Extractor"] = {}  # the one last used: a warm worker need not read it again
 
@@ -95,12 +96,19 @@ class Models:
                        VALUES (?1, ?, ?, ?, ?, coalesce((SELECT kept FROM models WHERE version = ?1), 0))""",
                     *(trained.version, now(), trained.method, trained.sentences, trained.data),
                 )
-                latest = f"SELECT number FROM models ORDER BY number DESC LIMIT {_LATEST_KEPT}"
-                file.run(f"DELETE FROM models WHERE NOT kept AND number NOT IN ({latest})")
+                self._thin_out()
             else:
                 file.run("UPDATE reports SET model = '' WHERE model = ?", BUILT_IN)  # its settings may be others now
             self._use(trained.version if trained else BUILT_IN, lessons)
         return self._project.announce(Change(settings=("model",), suggestions_only=True))
+
+    def _thin_out(self) -> None:
+        file, size = self._project.file, 0
+        newest_first = file.rows("SELECT number, length(data) FROM models WHERE NOT kept ORDER BY number DESC")
+        for place, (number, length) in enumerate(newest_first, 1):
+            size += length
+            if place > _LATEST_KEPT or (place > 2 and size > _ROOM):
+                file.run("DELETE FROM models WHERE number = ?", number)
 
     def restore(self, version: str) -> Change:
         """Suggest with an earlier model until there is something new to learn. It is kept from then on."""

@@ -1,7 +1,6 @@
 """What the learner's workers do. Each task reads the project for itself, and hands back what is to be stored."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,8 +23,7 @@ from radbench.project.summary import has_token_work, open_spans
 
 T = TypeVar("T")
 
-BATCH = 16
-_SECONDS_FOR_A_BATCH = 0.5
+BATCH = 24
 _WAITING = "model != ? AND status != 'done' AND NOT blind"
 
 
@@ -52,23 +50,30 @@ class Suggester:
 
     def suggested(self, report: Report) -> Report:
         """The segmented report with fresh suggestions in its open sentences."""
-        if not open_spans(report):
-            return report
-        proposed = within_scheme(self._glossary.suggesting(report, self._by_model), self._scheme)
-        fresh = prefilled(self._project, with_suggestions(report, proposed))
+        return self._suggested_many([report]).get(report.id, report)
+
+    def _suggested_many(self, reports: Sequence[Report]) -> dict[str, Report]:
+        """Those that have open sentences, by id. The model reads a batch several times faster than its reports."""
+        reports = [report for report in reports if open_spans(report)]
+        return {old.id: self._completed(old, new) for old, new in zip(reports, self._by_model(reports), strict=True)}
+
+    def _completed(self, report: Report, by_model: Report) -> Report:
+        proposed = self._glossary.suggesting(report, lambda r: by_model if r is report else self._by_model([r])[0])
+        fresh = prefilled(self._project, with_suggestions(report, within_scheme(proposed, self._scheme)))
         # Once more, so that ids and order follow the report as it was, not the step in between.
         return with_suggestions(report, self._codes.suggest(fresh))
 
-    def _by_model(self, report: Report) -> Report:
-        return self._names.inverse().apply(self.extractor.suggest(self._names.apply(report)))
+    def _by_model(self, reports: Sequence[Report]) -> list[Report]:
+        return list(map(self._names.inverse().apply, self.extractor.suggest_many(map(self._names.apply, reports))))
 
-    def refreshed(self, report_id: str, weigh: bool = False) -> Refreshed:
-        project = self._project
-        ((number, revision, blind),) = project.file.rows(
-            "SELECT number, revision, blind FROM reports WHERE id = ?", report_id
-        )
-        before = project.report(report_id)
-        after = before if blind else self.suggested(before)
+    def refreshed(self, report_ids: Sequence[str], weigh: bool = False) -> list[Refreshed]:
+        reports = list(map(self._project.report, report_ids))
+        fresh = self._suggested_many([report for report in reports if not self._project.is_blind(report.id)])
+        return [self._refreshed(report, fresh.get(report.id, report), weigh) for report in reports]
+
+    def _refreshed(self, before: Report, after: Report, weigh: bool) -> Refreshed:
+        project, report_id = self._project, before.id
+        ((number, revision),) = project.file.rows("SELECT number, revision FROM reports WHERE id = ?", report_id)
         tags = Report(report_id, "", phrases=after.phrases, relations=after.relations, reviewed=after.reviewed)
         worth = (
             usefulness(after, self.extractor.disagreement(self._names.apply(after)), twins(project, after))
@@ -80,7 +85,7 @@ class Suggester:
 
 def suggest(path: Path, report_id: str, progress: Progress = silent) -> Refreshed | None:
     with Project(path, read_only=True) as project, project.file.snapshot():
-        return Suggester(project).refreshed(report_id) if report_id in project else None
+        return Suggester(project).refreshed([report_id])[0] if report_id in project else None
 
 
 def refresh_batch(path: Path, after: int, weigh: bool, progress: Progress = silent) -> tuple[list[Refreshed], int]:
@@ -91,12 +96,7 @@ def refresh_batch(path: Path, after: int, weigh: bool, progress: Progress = sile
         names = project.file.rows(query, model, after) or project.file.rows(query, model, 0)
         if not names:
             return [], 0
-        suggester, batch = Suggester(project), []
-        deadline = time.monotonic() + _SECONDS_FOR_A_BATCH
-        for (name,) in names:
-            batch.append(suggester.refreshed(name, weigh))
-            if time.monotonic() > deadline:
-                break
+        batch = Suggester(project).refreshed([name for (name,) in names], weigh)
         return batch, project.file.value(f"SELECT count(*) FROM reports WHERE {_WAITING}", model)
 
 

@@ -5,9 +5,14 @@ from string import Formatter
 import pytest
 
 from radbench.document import ASSERTIONS, SECTION_KINDS, default_scheme
+from radbench.errors import RadbenchError
 from radbench.gui import translation
-from radbench.gui.translation import LANGUAGES, set_language, term, tr, tr_count
+from radbench.gui.translation import LANGUAGES, set_language, term, tr, tr_count, tr_message
 from radbench.paths import UI
+from radbench.project.importing import Imported
+from radbench.project.jobs import DIED
+from radbench.project.project import Project
+from radbench.project.transfer import import_paths
 
 GUI = UI.parent / "radbench" / "gui"
 OTHERS = [lang for lang in LANGUAGES if lang != "en"]
@@ -62,3 +67,36 @@ def test_wording_follows_the_language_and_values_stay_as_they_are():
         assert tr_count("{count} report, {done} done", "{count} reports, {done} done", 1200, done=1).startswith("1.200")
     finally:
         set_language("en")
+
+
+@pytest.fixture
+def turkish():
+    set_language("tr")
+    yield
+    set_language("en")
+
+
+def test_common_messages_are_translated_around_their_file_and_place(turkish, tmp_path):
+    files = {"empty.txt": b"", "binary.txt": bytes(range(256)) * 4, "bad.jsonl": b'{"id": "a", "text": "b"}\n{'}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    with Project(tmp_path / "a.radbench", create=True) as project:
+        _, errors = import_paths(project, [tmp_path / name for name in ("missing.txt", *files)])
+        with pytest.raises(RadbenchError) as in_use:
+            Project(project.path)
+    said = tr_message("\n\n".join([*errors, str(in_use.value), DIED])).replace(str(tmp_path), "")
+    for part in (
+        "missing.txt: böyle bir dosya yok\n\n",
+        "empty.txt: dosya boş",
+        "binary.txt: bu dosya UTF-8",
+        "bad.jsonl: satır 2: bu JSON değil",
+        "a.radbench: projeyi başka bir pencere",
+        "Çalışmanız kayıtlı",
+    ):
+        assert part in said
+
+
+def test_what_was_filled_into_a_message_stays_as_it_is(turkish):
+    summary = Imported(added=2, renamed=(("{x}", "{x} (2)"),)).summary()
+    assert tr_message(summary).splitlines()[1] == "'{x}' başka bir metinle kayıtlı; '{x} (2)' adıyla eklendi"
+    assert tr_message("C:\\a: b: nobody's words: ") == "C:\\a: b: nobody's words: "

@@ -37,6 +37,28 @@ def test_a_new_user_meets_the_sample_project(shell):
     assert "radbench" in app.window.windowTitle()
     assert app.project.path.parent == home()
     assert {app.project.report(row.id).lang for row in app.project.listing()} == {"tr", "en"}
+    # The learner is paused: the findings came with the project.
+    assert app.desk.findings.cells.rows
+    assert all(report.relations for report in app.project.reports())
+    assert (app.project.counts()["new"], app.project.undo_label) == (len(app.project), None)
+
+
+def test_a_damaged_sample_does_not_keep_the_window_shut(shell):
+    (home() / "sample.radbench").write_bytes(b"not a project" * 100)
+    shell.start(None)
+    app = driver(shell)
+    assert "made anew" in app.message()
+    assert app.report.relations
+    assert [path.read_bytes()[:13] for path in home().glob("sample.replaced-*")] == [b"not a project"]
+
+
+def test_the_bundle_shows_why_a_named_project_does_not_open(shell, tmp_path, monkeypatch):
+    (tmp_path / "bad.radbench").write_bytes(b"not a project" * 100)
+    with pytest.raises(RadbenchError, match="damaged"):
+        shell.start(tmp_path / "bad.radbench")
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    shell.start(tmp_path / "bad.radbench")
+    assert "bad.radbench" in driver(shell).message()
 
 
 def test_it_reopens_where_she_stopped(shell, open_window):
@@ -126,6 +148,14 @@ def test_the_list_filters_by_words_status_and_type(open_window):
     app.press("End")
     assert (reports.kind.currentText(), shown()) == ("TORAKS BT", [])
     assert "No report matches" in reports.count.text()
+
+
+def test_a_filtered_report_opens_at_the_words_that_were_asked_for(open_window):
+    app = open_window(KIDNEY, plain("Sol akciğer açık. Kist yok. Solda KATETERİN ucu izlendi."))
+    app.press("Ctrl+F")
+    app.type("kateter sol")
+    app.press("Return")
+    assert app.state.selection.span == app.span("Solda")
 
 
 def test_removing_the_open_report_opens_another(open_window):

@@ -109,6 +109,48 @@ def test_old_models_thin_out_unless_restored(project):
     assert (models.current, models.data("first")) == ("v11", b"1")
 
 
+def test_large_models_leave_the_file_and_its_backups_small(project, monkeypatch):
+    monkeypatch.setattr("radbench.project.models._ROOM", 3 << 20)
+    project.add([Report("a", KIDNEY)])
+    models = Models(project)
+    for number in range(12):
+        models.add(Trained(f"v{number}", "auto", 1, bytes(1 << 20)), 0)
+    assert [model.version for model in models.versions()] == ["v11", "v10", "v9"]
+    project.file.checkpoint()
+    assert project.path.stat().st_size < 5 << 20
+    backup = backups.back_up(project.path).path
+    assert backup.stat().st_size < 2 << 20
+    with Project(backup, read_only=True) as copy:
+        assert ([model.version for model in Models(copy).versions()], copy.report("a").text) == (["v11"], KIDNEY)
+
+
+def test_a_batch_gets_the_suggestions_of_its_single_reports(project):
+    project.add([Report("a", KIDNEY), Report("b", "No pleural effusion."), Report("c", "Dalakta kitle yok.")])
+    choosing.set_blind(project, ["c"])
+    batch, waiting = tasks.refresh_batch(project.path, 0, weigh=False)
+    assert (waiting, [links(replace(project.report(r.id), **_tags(r))) for r in batch]) == (
+        2,
+        [links(tasks.Suggester(project).suggested(project.report(name))) for name in "ab"],
+    )
+    assert tasks.suggest(project.path, "c").tags is None
+
+
+def _tags(refreshed):
+    return {"phrases": refreshed.tags.phrases, "relations": refreshed.tags.relations}
+
+
+def test_held_suggestions_wait_and_are_not_lost(project, learner):
+    project.add([Report("a", KIDNEY)])
+    learner.pauses = Pauses(0, 1000, 1000)
+    learner.focus("a")
+    learner.poll()
+    learner._front.job.wait()
+    learner.poll(hold_suggestions=True)
+    assert project.report("a").phrases is None
+    learner.poll()
+    assert project.report("a").phrases
+
+
 def test_suggestions_follow_the_scheme_the_codes_and_confirmed_sentences(project):
     code = Code("RadLex", "RID205", "kidney")
     source = edits.confirm(edits.set_codes(tagged("[1 Böbreğin|A] [2 yeri|Q] iyi."), "p1", [code]))

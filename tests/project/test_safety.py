@@ -9,6 +9,7 @@ from radbench.document import Report, edits
 from radbench.errors import RadbenchError
 from radbench.project import backups
 from radbench.project.database import ProjectDamaged, ProjectInUse, ProjectReadOnly
+from radbench.project.models import Models, Trained
 from radbench.project.project import Project
 
 
@@ -67,6 +68,18 @@ def test_another_file_is_refused_untouched(tmp_path, content):
     with pytest.raises(ProjectDamaged):
         Project(path, create=True)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (content, [path])
+
+
+def test_models_do_not_excuse_a_small_project_from_its_check(closed, monkeypatch):
+    monkeypatch.setattr("radbench.project.database._CHECKED_ON_OPENING", 1 << 20)
+    with Project(closed) as project:
+        Models(project).add(Trained("v", "auto", 1, bytes(2 << 20)), 0)
+        page = project.file.value("SELECT rootpage FROM sqlite_master WHERE name = 'parts'")
+    with closed.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    with pytest.raises(ProjectDamaged):
+        Project(closed)
 
 
 def test_a_missing_project_is_not_made_by_accident(tmp_path):

@@ -46,6 +46,15 @@ def retext(report: Report, text: str) -> Report:
     return report
 
 
+def followed(span: Span, old: str, new: str) -> Span:
+    """Where a stretch of the old text lies in the new."""
+    for start, end, replacement in reversed(_differences(old, new)):
+        mend = _Mend(start, end, replacement, old[:start] + replacement + old[end:])
+        left, right = mend.moved(old, span)
+        span, old = (left, max(left, right)), mend.text
+    return span
+
+
 def set_identifiers(report: Report, identifiers: Iterable[Identifier]) -> Report:
     """Store the corrected list of what identifies a person; exports then mask exactly these."""
     ordered = tuple(sorted(set(identifiers), key=lambda found: (found.start, found.end, found.kind)))
@@ -103,7 +112,7 @@ class _Mend:
         )
         return mended if report.sentences is None else self._with_sentences(mended, report.sentences)
 
-    def _span(self, old: str, span: Span) -> Span:
+    def moved(self, old: str, span: Span) -> Span:
         return self._place(old, span[0], is_start=True), self._place(old, span[1], is_start=False)
 
     def _place(self, old: str, offset: int, is_start: bool) -> int:
@@ -123,18 +132,18 @@ class _Mend:
             return phrase
         if phrase.start > self.end and not phrase.cue and not phrase.fragments:
             return replace(phrase, start=phrase.start + self.shift, end=phrase.end + self.shift)
-        pieces = [trimmed(self.text, self._span(old, span)) for span in phrase.spans]
+        pieces = [trimmed(self.text, self.moved(old, span)) for span in phrase.spans]
         if not (pieces := [(start, end) for start, end in pieces if start < end]):
             return None
-        cue = phrase.cue and self._span(old, phrase.cue)
+        cue = phrase.cue and self.moved(old, phrase.cue)
         return replace(placed(phrase, pieces), cue=cue if cue and cue[0] < cue[1] else None)
 
     def _key(self, old: str, key: TagKey) -> TagKey:
-        parts = ((role, *trimmed(self.text, self._span(old, (start, end)))) for role, start, end in key.parts)
+        parts = ((role, *trimmed(self.text, self.moved(old, (start, end)))) for role, start, end in key.parts)
         return TagKey(key.kind, tuple(parts))
 
     def _stretches(self, old: str, stretches: tuple[Stretch, ...] | None) -> tuple[Stretch, ...] | None:
-        moved = ((stretch, self._span(old, (stretch.start, stretch.end))) for stretch in stretches or ())
+        moved = ((stretch, self.moved(old, (stretch.start, stretch.end))) for stretch in stretches or ())
         return stretches and tuple(replace(item, start=start, end=end) for item, (start, end) in moved if start < end)
 
     def _moved(self, tokens: Iterable[Token]) -> tuple[Token, ...]:

@@ -8,10 +8,8 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QTimer, Signal
 
 from radbench.graphs.concepts import Group, TagRef
 from radbench.graphs.drawing import Look, SentenceGraph
-from radbench.graphs.layout import Layout, LayoutProcess, Sketch, lay_out
+from radbench.graphs.layout import Layout, Sketch, lay_out, layout_process
 from radbench.graphs.shapes import Figure
-
-layout_process = LayoutProcess()
 
 _GAP, _LEAST_SCALE, _MOST_KEPT = 6, 0.62, 2000
 _LOOK_AHEAD = 900  # cards this far beyond the view are laid out too

@@ -6,8 +6,8 @@ from PySide6.QtCore import QTimer
 
 from radbench.document.masking import masked
 from radbench.graphs.drawing import SentenceGraph
+from radbench.graphs.layout import layout_process
 from radbench.graphs.shapes import stacked
-from radbench.gui.desk.graph_cards import layout_process
 from radbench.gui.figures import graph_look, save_figure
 from radbench.gui.files import ask_save
 from radbench.gui.session import Session

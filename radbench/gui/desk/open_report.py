@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 from radbench.document import Finding, Phrase, Relation, Report, Scheme, Sentence, Span, phrase_key, relation_key
+from radbench.document.edits.text import followed
 from radbench.extraction.findings import findings
 from radbench.graphs.concepts import Group, TagRef, sentence_groups
 from radbench.project.renaming import Renaming
@@ -45,6 +46,8 @@ class OpenReport(QObject):
         """Show a report. If it is the open one, the selection stays on the same words and tags, whatever their ids."""
         same = report.id == self.report.id
         before, groups = (self.phrases, self.relations), sentence_groups(report)
+        if same and report.text != self.report.text:
+            before = self._follow_mend(report)
         self._still_true = self._rows_untouched(report, groups) if same else []
         self.report, self.scheme, self.groups, self._findings = report, scheme, groups, None
         self.phrases = report.phrases_by_id()
@@ -56,6 +59,11 @@ class OpenReport(QObject):
             self.selection = Selection((start, start))
             self.opened.emit()
         self.changed.emit()
+
+    def _follow_mend(self, report: Report) -> tuple[dict[str, Phrase], dict[str, Relation]]:
+        """Move the selection with its words. A mend changes no id, so the tags as they were are those that remain."""
+        self.selection = replace(self.selection, span=followed(self.selection.span, self.report.text, report.text))
+        return self.phrases | report.phrases_by_id(), self.relations
 
     def _rows_untouched(self, report: Report, groups: list[Group]) -> list[Finding]:
         """The findings that hold for the next state too, so that an edit in a long report costs one sentence."""

@@ -24,19 +24,24 @@ class Precedent(NamedTuple):
     report: str  # empty for the built-in examples
 
 
-def precedents(extractor: "Extractor", path: Path, lang: str, kind: str, words: dict[str, str]) -> list[Precedent]:
-    """Tags of this label or type whose words are most like those in each role. A phrase's one role is empty."""
+def precedents(
+    extractor: "Extractor", path: Path, source: Report, kind: str, asked: dict[str, Phrase]
+) -> list[Precedent]:
+    """Other tags of this label or type whose words are most like those in each role. A phrase's one role is empty."""
+    lang = source.lang or ""
     key = extractor.pack(lang).term_key
 
     def terms(phrase: str) -> set[str]:
         return {key(word) for word in phrase.split()}
 
-    wanted = {role: terms(phrase) for role, phrase in words.items()}
+    wanted = {role: terms(phrase.words(source.text)) for role, phrase in asked.items()}
     found: dict[str, tuple[float, Precedent]] = {}
     with Project(path, read_only=True) as project:
         own = ((project.report(report.id), report.id) for report in project.worked_reports())
         for report, name in chain(own, ((report, "") for report in corpus(lang))):
-            for roles in _confirmed(report, kind, is_relation="" not in words):
+            for roles in _confirmed(report, kind, is_relation="" not in asked):
+                if (name, roles) == (source.id, asked):
+                    continue
                 theirs = {role: terms(phrase.words(report.text)) for role, phrase in roles.items() if role in wanted}
                 if likeness := sum(len(wanted[r] & t) / len(wanted[r] | t) for r, t in theirs.items() if t):
                     excerpt = _excerpt(report.text, list(roles.values()))

@@ -15,6 +15,7 @@ from radbench.gui.translation import later, tr, tr_count
 from radbench.gui.widgets import column, plain_label, plain_tooltip, row
 from radbench.project.history import Change
 from radbench.project.listing import Listing, ReportFilter
+from radbench.text.folding import fold, folded_words
 
 STATUS_TITLES = {
     "new": later("New"),
@@ -152,8 +153,19 @@ class ReportList(QWidget):
 
     def _open(self, row: int, enter: bool = False) -> None:
         self._session.open_report(self.listing[row].id)
+        self._select_wanted_word()
         if enter:
             self.report_entered.emit()
+
+    def _select_wanted_word(self) -> None:
+        """Go to the first word that the filter asks for, in the sentence that has the most of them."""
+        state, wanted = self._session.current, tuple(folded_words(self.search.text()))
+        hits = [
+            [(t.start, t.end) for t in sentence.tokens if fold(state.report.text[t.start : t.end]).startswith(wanted)]
+            for sentence in (state.report.sentences or () if wanted else ())
+        ]
+        for span in max(hits, key=lambda found: min(len(found), len(wanted)), default=[])[:1]:
+            state.select_words(*span)
 
     def _open_first(self) -> None:
         self._filter()

@@ -21,20 +21,22 @@ class _Why:
         self._alike = CellsTable([(tr("Tagged examples like it"), 80), (tr("From"), 20)], tr("Looking…"))
         body: QVBoxLayout = column(plain_label(heading, "heading", wrap=True), plain_label(rest, "muted", wrap=True))
         if isinstance(tag, Phrase):
-            kind, words = tag.label, {"": tag.words(report.text)}
+            kind, roles = tag.label, {"": tag}
             if tag.cue and tag.assertion:
                 cue = report.text[tag.cue[0] : tag.cue[1]]
                 body.addWidget(plain_label(tr("“{cue}” makes it {status}", cue=cue, status=term(tag.assertion))))
         else:
-            kind, words = tag.type, {role: state.phrases[name].words(report.text) for role, name in tag.args.items()}
+            kind, roles = tag.type, {role: state.phrases[name] for role, name in tag.args.items()}
         body.addWidget(self._alike)
-        search = session.learner.ask(precedents, session.project.path, report.lang or "", kind, words)
+        search = session.learner.ask(precedents, session.project.path, report, kind, roles)
         session.jobs.watch(search, lambda found: self._show_alike(found))
         if isinstance(tag, Relation):
             self._weighed = CellsTable([(tr("What the model weighed"), 80), (tr("Weight"), 20)], tr("Looking…"))
             body.addWidget(self._weighed)
             session.jobs.watch(session.learner.explain(report.id, tag.id), self._show_weighed)
-        self.dialog = open_form(session.window, tr("Why?"), body, size=QSize(780, 480 if words.keys() != {""} else 320))
+        self.dialog = open_form(
+            session.window, tr("Why?"), body, size=QSize(780, 480 if isinstance(tag, Relation) else 320)
+        )
         self.dialog.finished.connect(lambda: self._close())
 
     def _close(self) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import count
+from string import digits
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPixmap
@@ -11,7 +12,7 @@ from radbench.document import Label, RelationType, Role, Scheme
 from radbench.document.scheme import PALETTE
 from radbench.errors import RadbenchError
 from radbench.gui.session import Session
-from radbench.gui.translation import later, term, tr, tr_count
+from radbench.gui.translation import later, term, tr, tr_count, tr_message
 from radbench.gui.widgets import button, card, column, confirm, plain_caption, plain_label, row
 from radbench.project.renaming import Renaming
 from radbench.project.schemes import Impact, change_scheme, impact
@@ -164,6 +165,7 @@ class SchemeEditor(QDialog):
         for name in (tr("from"), tr("to")):
             self.types.add(_Item(name, ticked=False, is_new=True), item)
         item.setExpanded(True)
+        self.types.scrollToBottom()
         self.types.type_into(item)
 
     def _add_role(self) -> None:
@@ -234,7 +236,7 @@ class SchemeEditor(QDialog):
             self._check_keys()
             effect = impact(project, scheme, renaming)
         except RadbenchError as error:
-            self.problem.setText(tr(str(error)))
+            self.problem.setText(tr_message(str(error)))
             return
         if effect.reports:
             confirm(self, _in_words(effect), tr("Apply"), change)
@@ -268,9 +270,9 @@ def _free_name(stem: str, items: list[_Item]) -> str:
 
 
 def _taken_keys(session: Session) -> set[str]:
-    """The keys of the window's own commands."""
+    """The keys of the window's own commands. Its digits work only in panels where no label or type is chosen."""
     scheme = session.project.scheme
-    own = [*(label.key for label in scheme.labels), *(kind.key for kind in scheme.relation_types)]
+    own = [*digits, *(label.key for label in scheme.labels), *(kind.key for kind in scheme.relation_types)]
     taken = {keys.toString() for action in session.window.findChildren(QAction) for keys in action.shortcuts()}
     return taken - {QKeySequence(key).toString() for key in own}
 

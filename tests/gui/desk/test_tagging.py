@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QComboBox
 
-from radbench.document import Label, RelationType, Role, Scheme
+from radbench.document import Label, RelationType, Role, Scheme, edits
 from radbench.project.project import Project
 from tests.gui.desk.reports import KIDNEY, plain, suggested
 from tests.gui.driving import CONTROL
@@ -207,3 +207,11 @@ def test_the_graph_pans_zooms_links_and_rejects(open_window):
     corner = large.topLeft() - QPointF(4, 4)
     app.drag(graph, corner, corner + QPoint(30, 0))
     assert app.node(("phrase", "p2")).left() == pytest.approx(large.left() + 30)
+
+
+def test_the_selection_follows_its_words_when_a_mend_is_undone(open_window):
+    app = open_window(suggested("Kracigerde [1 kist|F+] var."))
+    app.project.edit(app.report.id, "Mend", lambda report: edits.mend_text(report, 0, 10, "Sağ karaciğerde"))
+    app.click_words("kist")
+    app.press("Ctrl+Z")
+    assert (app.state.selection.span, app.state.phrase.words(app.report.text)) == ((11, 15), "kist")

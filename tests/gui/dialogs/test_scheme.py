@@ -45,6 +45,7 @@ def test_a_new_label_is_tagged_with_its_key(open_window):
     driver.push("Add a role")
     driver.push("Apply")
     assert [role.name for role in driver.project.scheme.relation_types[-1].roles] == ["from", "role 1", "to"]
+    assert driver.project.scheme.relation_types[-1].key == "8"
     driver.drag_over("stent")
     driver.press("7")
     assert ("stent", "device", True) in driver.phrases()
