@@ -74,7 +74,10 @@ def roles(
     progress: Progress = silent,
 ) -> Iterator["Predicate"]:
     """Each predicate with its arguments. The labeller learns from the roles that are tagged in `learn`."""
-    marked = _marked(inputs, learn, from_scratch, lang, keep_identifiers, progress)
+    from radbench.mining.roles.marking import Marker
+
+    marker = Marker(_with_role_tags(learn, lang), from_scratch, progress=progress)
+    marked = marker.mark(_shown(_with_role_tags(inputs, lang), keep_identifiers))
     return (predicate for _, predicates in marked for predicate in predicates)
 
 
@@ -86,12 +89,13 @@ def with_roles(
     keep_identifiers: bool = False,
     progress: Progress = silent,
 ) -> Iterator[Report]:
-    """The reports with their roles as suggested relations."""
-    from radbench.mining.roles.marking import with_suggested_roles
+    """The reports with their roles as suggested relations, on their own phrases or else on extracted ones."""
+    from radbench.api.extraction import extractor_for
+    from radbench.mining.roles.marking import Marker, with_suggested_roles
 
-    return (
-        with_suggested_roles(*pair) for pair in _marked(inputs, learn, from_scratch, lang, keep_identifiers, progress)
-    )
+    marker = Marker(_with_role_tags(learn, lang), from_scratch, progress=progress)
+    reports = _shown(extractor_for(None).extract(_with_role_tags(inputs, lang)), keep_identifiers)
+    return (with_suggested_roles(*pair) for pair in marker.mark(reports))
 
 
 def evaluate_roles(
@@ -163,12 +167,3 @@ def _with_role_tags(inputs: Inputs, lang: str | None) -> Iterator[Report]:
     for source in listed(inputs):
         is_conllu = not isinstance(source, Report) and Path(source).suffix == ".conllu"
         yield from in_language(read_propositions(Path(str(source))) if is_conllu else reports_in(source), lang)
-
-
-def _marked(
-    inputs: Inputs, learn: Inputs, from_scratch: bool, lang: str | None, keep_identifiers: bool, progress: Progress
-) -> Iterator[tuple[Report, list["Predicate"]]]:
-    from radbench.mining.roles.marking import Marker
-
-    marker = Marker(_with_role_tags(learn, lang), from_scratch, progress=progress)
-    return marker.mark(_shown(_with_role_tags(inputs, lang), keep_identifiers))

@@ -12,7 +12,6 @@ from radbench.cli.exporting import KeepIdentifiers
 from radbench.cli.mining import Lang, write_rows
 from radbench.cli.options import ModelPath
 from radbench.errors import RadbenchError
-from radbench.files import refuse_overwriting
 
 commands = typer.Typer()
 
@@ -23,13 +22,16 @@ AsReports = Annotated[
 ]
 
 
-def _guard(out: Path | None, *inputs: Iterable[Path | None] | None) -> None:
-    if out:
-        refuse_overwriting(out, [path for paths in inputs for path in paths or () if path])
+def _guard(context: typer.Context, out: Path | None, *inputs: Iterable[Path | None] | None) -> None:
+    """Until the command ends, `out` may be none of the inputs."""
+    from radbench.formats.folders import guarding
+
+    context.with_resource(guarding(out, [path for paths in inputs for path in paths or () if path]))
 
 
 @commands.command()
 def anatomy(
+    context: typer.Context,
     inputs: InputPaths,
     model: ModelPath = None,
     to: AsReports = None,
@@ -44,7 +46,7 @@ def anatomy(
     """
     from radbench.formats.writing import write_reports
 
-    _guard(out, inputs, [model])
+    _guard(context, out, inputs, [model])
     if to:
         write_reports(api.with_anatomy(inputs, model, lang, keep_identifiers), out, to)
         return
@@ -62,6 +64,7 @@ def anatomy(
 
 @commands.command()
 def dictionary(
+    context: typer.Context,
     inputs: InputPaths,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many terms to mine.")] = 1000,
     term: Annotated[list[str] | None, typer.Option(help="Sort this term, instead of mining terms.")] = None,
@@ -77,7 +80,7 @@ def dictionary(
 
     Example: radbench dictionary reports/ --top 500 --learn tagged.jsonl
     """
-    _guard(out, inputs, learn)
+    _guard(context, out, inputs, learn)
     with showing_progress() as progress:
         entries = api.dictionary(inputs, top, term or None, learn or (), from_scratch, lang, keep_identifiers, progress)
     rows = [entry._asdict() for entry in entries if everything or term or entry.is_sure]
@@ -90,6 +93,7 @@ def dictionary(
 
 @commands.command()
 def roles(
+    context: typer.Context,
     inputs: InputPaths,
     learn: Learn = None,
     from_scratch: Alone = False,
@@ -105,7 +109,7 @@ def roles(
     """
     from radbench.formats.writing import write_reports
 
-    _guard(out, inputs, learn)
+    _guard(context, out, inputs, learn)
     with showing_progress() as progress:
         options = (inputs, learn or (), from_scratch, lang, keep_identifiers, progress)
         if to:
@@ -150,6 +154,7 @@ def evaluate_roles(
 
 @commands.command()
 def sentences(
+    context: typer.Context,
     inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT...", help="Files, folders or projects.")] = None,
     types: Annotated[list[str] | None, typer.Option("--type", help="List only sentences of this type.")] = None,
     rules: Annotated[
@@ -168,7 +173,7 @@ def sentences(
     from radbench.formats.outputs import text_output
     from radbench.mining import sentence_types
 
-    _guard(out, inputs, [rules])
+    _guard(context, out, inputs, [rules])
     if (rules or show_rules) and not lang:
         raise RadbenchError("rules are for one language: name it with --lang")
     if show_rules:

@@ -161,10 +161,12 @@ def builtin_rules(lang: str) -> str:
 def read_rules(path: Path, lang: str) -> str:
     """The text of a file of rules, checked."""
     from radbench.formats.plain import text_lines
+    from radbench.formats.source import at
 
     if not path.is_file():
         raise RadbenchError(f"{path}: there is no such file")
-    text = "".join(text_lines(path))
+    with at(str(path)):
+        text = "".join(text_lines(path))
     SentenceRules(text, lang, str(path))
     return text
 
