@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 RECIPE = ROOT / "packaging" / "bundle"
 ICON = ROOT / "ui" / "icons" / "radbench.svg"
 FOR_LINUX = [RECIPE / "install.sh", RECIPE / "radbench.desktop", RECIPE / "radbench.xml", ICON]
+# Qt's wheels come without the text of their licence. Debian and Ubuntu have it.
+QT_LICENCES = [Path("/usr/share/common-licenses", name) for name in ("LGPL-3", "GPL-3")]
 
 
 def draw_icon(path: Path) -> None:
@@ -35,6 +37,8 @@ def build(dist: Path) -> Path:
     folder = dist / "radbench"
     for path in [ROOT / "LICENSE", ROOT / "docs" / "credits.md", *(FOR_LINUX if sys.platform == "linux" else [])]:
         shutil.copy(path, folder)
+    for path in filter(Path.exists, QT_LICENCES):
+        shutil.copy(path, folder / f"LICENSE.Qt.{path.name}")
     return folder
 
 

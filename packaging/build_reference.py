@@ -43,9 +43,9 @@ for report in api.extract(["reports/", Report("r1", "Dalakta kist yok.")]):
     print(report.id, [(phrase.words(report.text), phrase.label, phrase.assertion) for phrase in report.phrases])
 ```
 
-`inputs` is a path, a `Report`, or any iterable of those. A string is always a path. A fault that the user can mend raises
-`radbench.errors.RadbenchError`, and what is skipped gives a `RadbenchWarning`. `progress` is called with the fraction
-done and the name of the step.
+`inputs` is a path, a `Report`, or any iterable of those. A string is always a path. A fault that the user can mend
+raises `radbench.errors.RadbenchError`, and what is skipped gives a `RadbenchWarning`. `progress` is called with the
+fraction done and the name of the step.
 """
 
 

@@ -74,9 +74,11 @@ def journal_for(out: Path | None, extractor: Extractor, wanted: Wanted) -> Itera
     if out is None or journal is None:
         yield None
         return
-    is_kept = False
+    # A second run that fails, say on a share that is not mounted yet, must not cost the work of the first.
+    is_kept = not journal.is_empty()
     try:
         yield journal
+        is_kept = False
     except (KeyboardInterrupt, Interrupted) as stop:
         if is_kept := not journal.is_empty():
             stop.add_note("The same command goes on from here.")

@@ -42,8 +42,6 @@ class Run:
     def __post_init__(self) -> None:
         if self.jobs < 0:
             raise RadbenchError("jobs must be 1 or more, or 0 for every core")
-        if self.scheduler is not None and not self.scheduler.strip():
-            raise RadbenchError("the scheduler's address is empty")
 
     def reports(self, reports: Iterable[Report]) -> Generator[Report, None, None]:
         with closing(self.outcomes(reports)) as outcomes:
@@ -70,7 +68,7 @@ class Run:
                 yield self._received(*under_way.popleft(), total)
 
     def _engine(self, is_small: bool) -> Engine:
-        if self.scheduler:
+        if self.scheduler is not None:
             from radbench.archive.cluster import Cluster
 
             return Cluster(Task.of(self.extractor, self.wanted), self.scheduler)

@@ -94,3 +94,9 @@ def test_an_address_without_a_scheduler_is_one_message(archive, tmp_path):
         status, _, said = finish(start("extract", archive, "-o", tmp_path / "out", "--scheduler", address))
     assert (status, said) == (1, f"radbench: {address}: no Dask scheduler answers at this address\n")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "nothing://127.0.0.1:1", "tcp://127.0.0.1:port"])
+def test_what_is_no_address_is_refused(archive, address):
+    status, _, said = finish(start("extract", archive, "--scheduler", address))
+    assert (status, said.count("\n"), "not a scheduler's address" in said) == (1, 1, True)

@@ -96,6 +96,13 @@ def test_an_error_leaves_nothing_behind(archive, tmp_path):
     assert files_in(tmp_path) == ["archive.jsonl"]
 
 
+def test_a_failed_second_run_does_not_cost_the_work_of_the_first(archive, tmp_path):
+    interrupt(archive, out=tmp_path / "out")
+    with pytest.raises(RadbenchError, match="no such file"):
+        api.extract(tmp_path / "mistyped.jsonl", out=tmp_path / "out")
+    assert api.extract(archive, out=tmp_path / "out").resumed
+
+
 def test_a_second_run_is_kept_off_the_same_output(archive, tmp_path):
     def progress(fraction, step):
         with pytest.raises(RadbenchError, match="another radbench"):
