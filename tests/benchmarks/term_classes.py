@@ -11,12 +11,12 @@ from radbench.extraction.passages import passages
 from radbench.language.pack import load_pack
 from radbench.mining.entities import SURE
 from radbench.mining.entities.classifier import TermClassifier
-from radbench.mining.entities.usage import taught_terms, usages
+from radbench.mining.entities.usage import UNLABELLED, taught_terms, usages
 
 PAPERS_UNLABELLED = 57 / 735
 
 
-def terms_of(reports, pack, unlabelled):
+def terms_of(reports, pack, unlabelled=UNLABELLED):
     reports = [segmented(report) for report in reports]
     taught = taught_terms(passages(reports), pack, unlabelled)
     return list(zip(usages(list(taught), reports, pack), taught.values(), strict=True))
@@ -53,12 +53,12 @@ def scored(training, test, pack):
 def run(shared):
     data, english, figures = shared / "data", load_pack("en"), {}
     training, test = (
-        terms_of(reports_in(sorted((data / "phrases").glob(f"*_{part}.jsonl"))), english, PAPERS_UNLABELLED)
-        for part in ("train", "dev")
+        terms_of(reports_in(sorted((data / "phrases").glob(f"*_{part}.jsonl"))), english, unlabelled)
+        for part, unlabelled in (("train", UNLABELLED), ("dev", PAPERS_UNLABELLED))
     )
     figures["anatomy_disease_none"] = scored(training, test, english)
     figures["anatomy_disease"] = scored(*([pair for pair in terms if pair[1]] for terms in (training, test)), english)
     for lang, name in (("tr", "turkish"), ("en", "english")):
         pack, gold = load_pack(lang), reports_in(data / "relations" / f"{name}.jsonl")
-        figures[name] = scored(terms_of(corpus(lang), pack, 0.2), terms_of(gold, pack, 0.2), pack)
+        figures[name] = scored(terms_of(corpus(lang), pack), terms_of(gold, pack), pack)
     return figures

@@ -16,6 +16,7 @@ from radbench.text.tokens import token_spans
 
 Key = tuple[str, ...]
 NO_LABEL = ""
+UNLABELLED = 0.2  # examples of no label, for each labelled term
 _CONTEXTS = 50  # occurrences of a term whose surroundings are looked at
 _COMPANY = 20  # words to each side
 _MODIFYING = ("modifier", "locative_modifier")
@@ -87,7 +88,7 @@ def _count(usage: Usage, words: Sequence[str], keys: Key, first: int, after: int
 
 
 def taught_terms(
-    passages: Iterable[Passage], pack: LanguagePack, unlabelled: float = 0.2, seed: int = 0
+    passages: Iterable[Passage], pack: LanguagePack, unlabelled: float = UNLABELLED, seed: int = 0
 ) -> dict[tuple[str, ...], str]:
     """Each tagged term with its usual label. A term with its adjectives (`pleural effusion`) has the label of its head.
 
