@@ -3,6 +3,7 @@
 A relation of any number of roles is scored as ties from one of its phrases, the pivot, to each of the others.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
@@ -50,6 +51,7 @@ class RelationScorer(Network):
         self.shapes: dict[str, Shape] = {}
         self.ties: list[Tie] = []
         self.seen: set[tuple[int, str, str]] = set()  # tie, left label, right label: nothing else is a candidate
+        self.least = 0.0  # a relation whose ties and phrases together are less likely is not suggested
         self._random = np.random.default_rng(seed)
         self.linear = Table(0)
         self.embedding = Table(_WIDTH)
@@ -73,6 +75,8 @@ class RelationScorer(Network):
         true = {tie for number, passage in enumerate(examples) for tie in self._add_ties(number, passage)}
         if not own or not self.ties:
             return self
+        # Doubt is a sign of error only in a model that has seen much; a young one doubts everything.
+        self.least = 0.6 if len(own) > 1000 else self.least
         self.linear.values = widened(self.linear.values, len(self.ties) - known)
         self.output = Weights(widened(self.output.value, len(self.ties) - known))
         pairs, allowed = self._candidates(examples, pack)
@@ -176,7 +180,8 @@ class RelationScorer(Network):
             fillers[numbers[passage], kind, pivot][role].append(_Filler(score, other, (_REASONS[best],)))
         for (number, kind, pivot), roles in fillers.items():
             found = _assembled(kind, self.shapes[kind], pivot, roles, passages[number].mentions)
-            links[number] += tuple(islice(found, _MOST_PER_PIVOT))
+            likely = (link for link in islice(found, _MOST_PER_PIVOT) if link.score > self.least)
+            links[number] += tuple(Link(kind, link.args, _calibrated(link.score), link.evidence) for link in likely)
         return links
 
     def explain(self, passage: Passage, link: Link, pack: LanguagePack) -> list[tuple[str, float]]:
@@ -220,12 +225,13 @@ class RelationScorer(Network):
         return pairs, possible[numbers[pairs.left], numbers[pairs.right]]
 
     def settings(self) -> dict[str, Any]:
-        return {"shapes": self.shapes, "ties": self.ties, "seen": sorted(self.seen)}
+        return {"shapes": self.shapes, "ties": self.ties, "seen": sorted(self.seen), "least": self.least}
 
     @classmethod
     def restored(cls, settings: Mapping[str, Any], arrays: Mapping[str, Any], seed: int = 0) -> Self:
         scorer = cls(seed)
         scorer.shapes = {kind: Shape(tuple(a), pivot, tuple(b)) for kind, (a, pivot, b) in settings["shapes"].items()}
+        scorer.least = float(settings["least"])
         scorer.ties = [Tie(*tie) for tie in settings["ties"]]
         scorer.seen = {(tie, left, right) for tie, left, right in settings["seen"]}
         scorer.linear, scorer.output = Table(len(scorer.ties)), Weights(np.zeros((_HIDDEN, len(scorer.ties))))
@@ -292,6 +298,12 @@ def _shapes(passages: Sequence[Passage]) -> dict[str, Shape]:
         optional = tuple(role for role in counts if role != pivot and counts[role] < len(links))
         shapes[kind] = Shape(tuple(counts), pivot, optional)
     return shapes
+
+
+def _calibrated(probability: float) -> float:
+    """Platt scaling, since the networks are too sure of unseen text: half the log-odds, less a half."""
+    right, wrong = math.sqrt(probability), math.sqrt(max(1 - probability, 1e-5)) * math.exp(0.5)
+    return right / (right + wrong)
 
 
 def _sigmoid(values: Floats) -> Floats:
