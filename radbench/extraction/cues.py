@@ -26,6 +26,7 @@ class CueKind:
     near: bool = False
     yields: bool = False
     commas: bool = True
+    transitive: bool = False
 
 
 _STOP = CueKind(side="both")
@@ -57,6 +58,7 @@ class Cues:
         self.may_be_participle = data.get("may_be_participle") and re.compile(data["may_be_participle"])
         self.joins = frozenset(data["joins"])
         self.given = re.compile(data["given"])
+        self.organs = {word: fold(organ) for organ, words in data["organs"].items() for word in fold(words).split()}
         self.sides = {side: re.compile(rf"\b(?:{pattern})(?!\w)") for side, pattern in data["sides"].items()}
 
 
@@ -120,8 +122,11 @@ class Scopes:
     def _governing(self, mention: Mention, cues: list[Cue], aspect: str) -> Cue | None:
         later = self._nearest(mention, (cue for cue in cues if cue.after > mention.after), "before")
         earlier = self._nearest(mention, (cue for cue in reversed(cues) if cue.first < mention.first), "after")
-        is_given = aspect == "assertion" and self._cues.given.match(self._words[mention.after - 1])
+        ending = " ".join(self._words[mention.after - 1 : mention.after + 1])
+        is_given = aspect == "assertion" and self._cues.given.match(ending)
         if later and is_given and later.first > mention.after and not later.kind.near:
+            later = None
+        if later and later.kind.transitive and mention.after in self._in_phrase:
             later = None
         found = [cue for cue in (earlier, later) if cue]
         return min(found, key=lambda cue: (cue.kind.yields, cue.kind.value != "absent"), default=None)
@@ -138,13 +143,15 @@ class Scopes:
                 if cue.kind.near:
                     continue
                 break
+            if yielding and cue.kind.yields:
+                continue
             if not cue.kind.commas and any(self._words[place] == "," for place in between):
                 continue
             if cue.kind.near and not self._only_conjuncts(between, side):
                 continue
             if not cue.kind.yields:
                 return yielding if yielding and cue.kind.value != "absent" else cue
-            yielding = yielding or cue
+            yielding = cue
         return yielding
 
     def _only_conjuncts(self, between: range, side: str) -> bool:

@@ -1,7 +1,7 @@
 """A report on its way through extraction: the tags that it has, and the sentences that still want some."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -12,21 +12,22 @@ from radbench.extraction.assertion import Verdict, with_verdict
 from radbench.extraction.passages import Link, Mention, Passage, mentions_over
 from radbench.text.conventions import conventions
 from radbench.text.folding import fold
+from radbench.text.sections import is_heading
+from radbench.text.sentences import without_list_marker
+
+_LONGEST_PAPERWORK = 14  # tokens
 
 
 @dataclass(slots=True)
 class Line:
     """One sentence. `phrases` and `passage.mentions` are the same tags, in the same order."""
 
+    span: Span
     tokens: list[Span]
     passage: Passage
     wants_phrases: bool
     wants_relations: bool
     phrases: list[Phrase] = field(default_factory=list)
-
-    @property
-    def span(self) -> Span:
-        return self.tokens[0][0], self.tokens[-1][1]
 
 
 class Draft:
@@ -37,16 +38,7 @@ class Draft:
         self.wants_phrases, self.wants_relations = (
             renew or tags is None for tags in (report.phrases, report.relations)
         )
-        text, with_phrases, with_relations = report.text, Confirmed(report, "phrases"), Confirmed(report, "relations")
-        self.lines: list[Line] = []
-        untagged = self._stretches_without_findings()
-        for tokens in filter(None, sentences):
-            start, end = span = tokens[0][0], tokens[-1][1]
-            is_heading = len(tokens) < 6 and fold(text[start:end]).strip(" :;*") in conventions().headings
-            is_prose = not is_heading and not any(left <= start < right for left, right in untagged)
-            passage = Passage(tuple([text[left:right] for left, right in tokens]))
-            wants_phrases = self.wants_phrases and is_prose and span not in with_phrases
-            self.lines.append(Line(tokens, passage, wants_phrases, self.wants_relations and span not in with_relations))
+        self.lines = list(self._lines(filter(None, sentences)))
         self._rejected = frozenset(report.rejected)
         self._phrase_names = _free_names("p", self.report.phrases)
         self._relation_names = _free_names("r", self.report.relations)
@@ -56,6 +48,26 @@ class Draft:
         }
         self.place(self.report.phrases or ())
 
+    def _lines(self, sentences: Iterable[list[Span]]) -> Iterator[Line]:
+        text, untagged = self.report.text, self._stretches_without_findings()
+        with_phrases, with_relations = Confirmed(self.report, "phrases"), Confirmed(self.report, "relations")
+        phrase_starts = {phrase.start for phrase in self.report.phrases or ()}
+        heading = ""
+        for tokens in sentences:
+            start, end = span = tokens[0][0], tokens[-1][1]
+            written = text[start:end] if len(tokens) <= _LONGEST_PAPERWORK else ""
+            is_paperwork = conventions().paperwork.search(" ".join(map(fold, f"{heading} {written}".split())))
+            heading = written if is_heading(written) else ""
+            is_prose = not (heading or is_paperwork or any(left <= start < right for left, right in untagged))
+            tokens = tokens if start in phrase_starts else without_list_marker(text, tokens)
+            yield Line(
+                span,
+                tokens,
+                Passage(tuple([text[left:right] for left, right in tokens])),
+                wants_phrases=self.wants_phrases and is_prose and span not in with_phrases,
+                wants_relations=self.wants_relations and span not in with_relations,
+            )
+
     def _stretches_without_findings(self) -> list[Span]:
         """The title, and the technique where the findings are known to begin after it."""
         last_findings = max((s.start for s in self._sections if s.kind in ("findings", "conclusion")), default=0)
@@ -63,7 +75,7 @@ class Draft:
 
     def place(self, phrases: Sequence[Phrase]) -> None:
         """Add phrases to the lines in which they begin."""
-        starts = [line.tokens[0][0] for line in self.lines] if phrases else []
+        starts = [line.span[0] for line in self.lines] if phrases else []
         for phrase in phrases if self.lines else ():
             line = self.lines[max(bisect_right(starts, phrase.start) - 1, 0)]
             line.phrases.append(phrase)
@@ -113,7 +125,7 @@ class Draft:
 
     def adopt(self, predicted: Report) -> None:
         """Take over the relations that one of the thesis's methods found, with the phrases that they need."""
-        phrases, starts = predicted.phrases_by_id(), [line.tokens[0][0] for line in self.lines]
+        phrases, starts = predicted.phrases_by_id(), [line.span[0] for line in self.lines]
         for relation in predicted.relations or ():
             args = {role: phrases[name] for role, name in relation.args.items()}
             line = self.lines[max(bisect_right(starts, min(phrase.start for phrase in args.values())) - 1, 0)]

@@ -33,6 +33,7 @@ T = TypeVar("T")
 
 BATCH_CHARACTERS = 500_000  # a sentence that recurs within a batch is worked out once
 _WORDS_AT_ONCE = 8_000  # keeps the networks' arrays in the processor's cache
+_RELATION_FILES = {"auto": "relations/settings.json", "rules": "rules.json", "svm": "svm.json"}  # by method
 
 
 class Extractor:
@@ -103,10 +104,11 @@ class Extractor:
         return self.method == "auto" or (self.method != "templates" and self.settings.nodes == "phrases")
 
     def with_method(self, method: str) -> "Extractor":
-        """The same model, used by another method. It must have learned the part that this method needs."""
-        needed = {"auto": "relations/settings.json", "rules": "rules.json", "svm": "svm.json"}.get(method)
-        learned = {name for knowledge in self.languages.values() for name in knowledge.files}
-        if method != self.method and self.languages and needed and needed not in learned:
+        """The same model, used by another method. If it learned relations, it must have done so by that method."""
+        learned = {
+            name for name, file in _RELATION_FILES.items() if any(file in k.files for k in self.languages.values())
+        }
+        if learned and method in _RELATION_FILES.keys() - learned - {self.method}:
             raise RadbenchError(f"this model was trained for the method {self.method}; train it with --method {method}")
         other = Extractor(method, self.seed, self.from_scratch, self.settings)
         if self.languages:
@@ -143,9 +145,9 @@ class Extractor:
         return analysed(reports, parse=parse, packs={lang: known.pack for lang, known in self.languages.items()})
 
     def _draft(self, report: Report, renew: bool) -> Draft:
-        # A model of one language is better evidence of a report's language than a guess from a few words.
-        only = next(iter(self.languages)) if self.from_scratch and len(self.languages) == 1 else None
-        lang = report.lang or only or language_of(report)
+        # A model that knows only one language is better evidence of a report's than a guess from a few words.
+        unaided = [lang for lang, known in self.languages.items() if not known.base]
+        lang = report.lang or (unaided[0] if len(unaided) == len(self.languages) == 1 else language_of(report))
         return Draft(report if report.lang else replace(report, lang=lang), Origin(model=self.version), renew)
 
     def _filled(self, reports: list[Report], renew: bool) -> list[Report]:

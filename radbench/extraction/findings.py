@@ -3,18 +3,16 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import pairwise
 
 from radbench.document import Finding, Phrase, Relation, Report, SectionKind
 from radbench.document.finding import Side
 from radbench.document.segmentation import language_of, outline
 from radbench.extraction.cues import load_cues
+from radbench.extraction.repeats import without_repeats
 from radbench.extraction.sizes import millimetres
-from radbench.language.pack import load_pack
 from radbench.text.conventions import conventions
 from radbench.text.folding import fold
-from radbench.text.tokens import token_spans
 
 
 def findings(report: Report, known: Iterable[Finding] = (), merged: bool = True) -> list[Finding]:
@@ -28,13 +26,13 @@ def findings(report: Report, known: Iterable[Finding] = (), merged: bool = True)
     folder = _Folder(report)
     kept = {row.phrase: row for row in known if not row.repeats}
     rows = [kept.get(p.id) or folder.row(p) for p in sorted(phrases, key=lambda phrase: (phrase.start, phrase.end))]
-    return folder.without_repeats(rows) if merged else rows
+    return without_repeats(rows, folder.lang) if merged else rows
 
 
 class _Folder:
     def __init__(self, report: Report) -> None:
         self._text, self._phrases = report.text, report.phrases_by_id()
-        self._lang = language_of(report)
+        self.lang = language_of(report)
         if report.sentences and report.sections is not None:
             self._sections, self._sentences = report.sections, [(s.start, s.end) for s in report.sentences]
         else:
@@ -117,58 +115,12 @@ class _Folder:
         return " ".join(words)
 
     def _side(self, phrases: list[Phrase]) -> Side | None:
-        cues = load_cues(self._lang)
+        cues = load_cues(self.lang)
         words = fold(" ; ".join(" ".join(phrase.words(self._text).split()) for phrase in phrases))
         named = {side for side, pattern in cues.sides.items() if pattern.search(words)} if cues else set()
         if "bilateral" in named or len(named) > 1:
             return "bilateral"
         return "left" if "left" in named else "right" if named else None
-
-    def without_repeats(self, rows: list[Finding]) -> list[Finding]:
-        if not any(row.section == "conclusion" for row in rows):
-            return rows
-        kept: list[Finding] = []
-        described: dict[tuple[frozenset[str], str], list[int]] = defaultdict(list)
-        for row in rows:
-            alike = described[self._terms(row.text), row.assertion]
-            first = next((n for n in alike if row.section == "conclusion" and self._repeats(row, kept[n])), None)
-            if first is not None:
-                kept[first] = _merged(kept[first], row)
-                continue
-            if row.section == "findings":
-                alike.append(len(kept))
-            kept.append(row)
-        return kept
-
-    def _repeats(self, later: Finding, earlier: Finding) -> bool:
-        """Whether one of the two says no more than the other about side, size, place and kind."""
-        if later.side and earlier.side and later.side != earlier.side:
-            return False
-        if later.size_mm and earlier.size_mm and max(later.size_mm) != max(earlier.size_mm):
-            return False
-        one, other = (self._terms(" ".join(row.sites)) for row in (later, earlier))
-        if one and other:
-            return one <= other or other <= one
-        one, other = (self._terms(" ".join((*row.sites, *row.qualifiers))) for row in (later, earlier))
-        return not one or not other or bool(one & other)
-
-    def _terms(self, words: str) -> frozenset[str]:
-        pack = load_pack(self._lang)
-        return frozenset(pack.term_key(words[start:end]) for start, end in token_spans(words))
-
-
-def _merged(row: Finding, repeat: Finding) -> Finding:
-    return replace(
-        row,
-        sites=row.sites or repeat.sites,
-        side=row.side or repeat.side,
-        size_mm=row.size_mm or repeat.size_mm,
-        change=row.change or repeat.change,
-        phrases=row.phrases + repeat.phrases,
-        relations=row.relations + repeat.relations,
-        repeats=(*row.repeats, repeat.phrase),
-        suggested=row.suggested or repeat.suggested,
-    )
 
 
 # The role that describes and the role that is described, in the default scheme.

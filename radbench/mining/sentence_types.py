@@ -18,8 +18,8 @@ from radbench.document.segmentation import language_of, outline
 from radbench.errors import RadbenchError
 from radbench.language.pack import load_pack
 from radbench.paths import RESOURCES
-from radbench.text.conventions import conventions
 from radbench.text.folding import fold
+from radbench.text.sections import is_heading
 from radbench.text.tokens import token_spans
 
 DEFAULT_TYPE = "observation"
@@ -189,7 +189,7 @@ def typed_sentences(reports: Iterable[Report], rules: Mapping[str, str] | None =
         sections, sentences = outline(report)
         for tokens in filter(None, sentences):
             start, end = tokens[0][0], tokens[-1][1]
-            if len(tokens) < 6 and fold(text[start:end]).strip(" :*") in conventions().headings:
+            if is_heading(text[start:end]):
                 continue
             section = next((s.kind for s in sections if s.start <= start < s.end), "findings")
             typing = typer.typing([text[left:right] for left, right in tokens], section)

@@ -74,6 +74,7 @@ class Learner:
         self._arrived: deque[tasks.Refreshed] = deque()
         self._cursor = self._weighed = self._waiting = self._most_waiting = 0
         self._said: set[str] = set()
+        self.models.follow_release()
         self._suggestions_are_stale()
         project.listeners.append(self._changed)
 
@@ -109,7 +110,7 @@ class Learner:
     def state(self) -> State:
         if self._back.job and self._back.activity == "training":
             return State("training", self._back.job.fraction, self._back.job.step)
-        if self._front.job and self._front.activity == "suggesting":
+        if self._front.job and self._front.activity == "suggesting" and not self._front.job.poll():
             return State("suggesting")
         if self._waiting:
             return State("refreshing", 1 - self._waiting / self._most_waiting)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from radbench.errors import RadbenchError
+from radbench.extraction.edition import builtin_edition
 from radbench.project.history import Change
 from radbench.project.project import Project
 from radbench.project.store import now
@@ -54,6 +55,19 @@ class Models:
     def is_out_of_date(self) -> bool:
         """Whether anything that a model learns from has changed since the current one was trained or restored."""
         return bool(self._project.setting("model", {}).get("lessons", 0) != self._project.store.counter("lessons"))
+
+    @property
+    def suggested_with_another_release(self) -> bool:
+        return bool(self._project.setting("edition", builtin_edition()) != builtin_edition())
+
+    def follow_release(self) -> None:
+        """Every model leans on the built-in knowledge, so the suggestions are stale once an update has changed it."""
+        if self._project.read_only or self._project.setting("edition") == builtin_edition():
+            return
+        with self._project.file.transaction(durable=False):
+            if self.suggested_with_another_release:
+                self._project.file.run("UPDATE reports SET model = ''")
+            self._project.store.set_setting("edition", builtin_edition())
 
     def versions(self) -> list[ModelVersion]:
         """Newest first."""

@@ -9,7 +9,7 @@ from radbench.document import Report, Span
 from radbench.document.edits.tokens import TOKEN_LAYERS
 from radbench.document.review import Confirmed, reviews
 from radbench.document.segmentation import outline
-from radbench.text.sections import report_parts
+from radbench.text import sections
 
 Status = Literal["new", "started", "done", "disputed"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -34,7 +34,7 @@ def confirmed_spans(report: Report) -> list[Span]:
 
 
 def is_heading(text: str, sentence: Span) -> bool:
-    return text[sentence[1] - 1 : sentence[1]] == ":"
+    return text[sentence[1] - 1 : sentence[1]] == ":" or sections.is_heading(text[slice(*sentence)])
 
 
 def open_spans(report: Report) -> list[Span]:
@@ -68,7 +68,9 @@ def status_of(report: Report) -> Status:
 def kind_of(report: Report) -> str:
     """The type of examination: what the metadata says, or else the report's title."""
     given = next((report.meta[field] for field in _KIND_FIELDS if report.meta.get(field)), None)
-    titles = (report.text[part.start : part.end] for part in report_parts(report.text[:400]) if part.kind == "title")
+    titles = (
+        report.text[part.start : part.end] for part in sections.report_parts(report.text[:400]) if part.kind == "title"
+    )
     return preview(str(given or next(titles, "")))
 
 

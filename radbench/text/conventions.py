@@ -20,6 +20,7 @@ class Conventions:
     counted_nouns: tuple[str, ...]
     observation: re.Pattern[str]
     place: re.Pattern[str]
+    paperwork: re.Pattern[str]
     markers: dict[str, re.Pattern[str]]  # language -> what gives it away
 
 
@@ -43,5 +44,6 @@ def conventions() -> Conventions:
         counted_nouns=tuple(words("counted_nouns")),
         observation=pattern("observation"),
         place=pattern("place"),
+        paperwork=pattern("paperwork"),
         markers={lang: re.compile(file["markers"]) for lang, file in files.items()},
     )

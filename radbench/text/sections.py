@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from radbench.text.conventions import conventions
-from radbench.text.folding import fold
+from radbench.text.folding import fold, folded_words
 from radbench.text.sentences import sentence_tokens
 
 _WORD = re.compile(r"[\w\u0300-\u036f]+")
-_SHORT_LINE = re.compile(r"^[^\w\n]*(?:\d[.)] *)?(\w[\w\u0300-\u036f ]{2,30}?)(?:[^\w\n]*$|(?: -|;) )", re.MULTILINE)
+_SHORT_LINE = re.compile(
+    r"^[^\w\n]*(?:\d[.)] *)?(\w[\w\u0300-\u036f ]{2,30}?)(?:[^\w\n]*$| [-–—] |; |\t)", re.MULTILINE
+)
 _CAPITALS_BEFORE_SENTENCE = re.compile(r"\b[A-ZÇĞİÖŞÜ]{5,}(?= [A-ZÇĞİÖŞÜ][a-zçğıöşü])")
 _TITLE_WORD = re.compile(r"\S+")
 _LONGEST_TITLE = 14  # words
+_LONGEST_HEADING = 80  # characters, with the marks around it
 _PREAMBLE = ("title", "clinical", "technique", "comparison")
 
 
@@ -43,6 +46,14 @@ def report_parts(text: str) -> list[Part]:
     return parts if any(part.kind == "findings" for part in parts) else _with_unheaded_findings(text, parts)
 
 
+def is_heading(sentence: str) -> bool:
+    """Whether a sentence is a section's heading and no more, whatever number and marks stand around it."""
+    return (
+        len(sentence) <= _LONGEST_HEADING
+        and " ".join(folded_words(sentence)).lstrip("0123456789 ") in conventions().headings
+    )
+
+
 def _trimmed(text: str, part: Part) -> Part | None:
     words = text[part.start : part.end]
     start, end = part.end - len(words.lstrip()), part.start + len(words.rstrip())
@@ -51,6 +62,7 @@ def _trimmed(text: str, part: Part) -> Part | None:
 
 def _headings(text: str) -> Iterator[tuple[int, int, str]]:
     kinds = conventions().headings
+    text = text.replace("\r", "\n").replace("\xa0", " ")
     for colon in re.finditer("[:;]", text):
         line = text[max(colon.start() - 45, 0) : colon.start()].rpartition("\n")[2]
         offset = colon.start() - len(line)

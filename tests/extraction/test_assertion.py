@@ -33,6 +33,16 @@ TURKISH = [
     "[1 Bulantı|F+], [2 ileus|F?]?",
     "[1 Bütünlüğü|A] [2 korunmamıştır|F+].",
     "Ne [1 taş|F-] ne de [2 kum|F-] görüldü.",
+    "[1 Kist|F+] [2 septa|F-] içermemektedir.",
+    "[1 Kist|F-] veya [2 taş|F-] içermiyor.",
+    "[1 Lezyon|F+] kontrast tutmamaktadır.",
+    "[1 Koleksiyon|F+] içinde [2 gaz|F-] izlenmedi.",
+    "[1 Kitle|F-] ve [2 batın içinde|A] [3 sıvı|F-] izlenmedi.",
+    "[1 Sıvı|F+] kaybolmamıştır.",
+    "[1 Kanama|F-] açısından doğaldır.",
+    "[1 Tümör|F?] göz ardı edilemez.",
+    "[1 Travma|F-] öyküsü olmayan hastada [2 ağrı|F+] var.",
+    "[1 Ateş|F+] (+) [2 öksürük|F-] (-)",
 ]
 ENGLISH = [
     "No [1 mass|F-], [2 cyst|F-] or [3 stone|F-].",
@@ -44,6 +54,13 @@ ENGLISH = [
     "No findings to suggest [1 abscess|F-].",
     "She denies [1 cough|F-] and has had [2 fever|F+].",
     "[1 Scar|F?] versus [2 atelectasis|F?].",
+    "[1 Pneumothorax|F-] absent.",
+    "[1 Adenopathy|F-] - none.",
+    "A [1 stone|F-] can't be seen.",
+    "[1 Appendicitis|F-] is not suspected.",
+    "No [1 fracture|F-], small [2 effusion|F+].",
+    "No sign of a [1 mass|F-], a [2 cyst|F-] or an [3 abscess|F-].",
+    "It is unclear whether there is a [1 tear|F?].",
 ]
 
 
@@ -75,6 +92,11 @@ def test_a_given_assertion_stays():
         ("History of [1 lymphoma|F+].", "en", {"history": "yes"}),
         ("The [1 effusion|F-] has resolved.", "en", {"change": "resolved"}),
         ("The [1 effusion|F+] has nearly resolved.", "en", {"change": "smaller"}),
+        ("[1 Nodül|F+] boyutlarında artış saptanmadı.", "tr", {"change": "stable"}),
+        ("[1 Sıvı|F+] gerilememiştir.", "tr", {"change": "stable"}),
+        ("The previously noted [1 effusion|F-] is not seen today.", "en", {"change": "resolved"}),
+        ("[1 Nodule|F+], stable in size.", "en", {"change": "stable"}),
+        ("Past medical history is significant for [1 asthma|F+].", "en", {"history": "yes"}),
         ("No new [1 nodule|F-].", "en", None),
     ],
 )

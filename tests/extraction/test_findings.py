@@ -55,3 +55,19 @@ def test_sizes(amount, sizes):
 def test_a_site_keeps_its_small_words():
     [row] = findings(from_markup("A [1 cyst|F+] in the [2 tail|A] of the [3 pancreas|A].", "loc 2>1; own 3>2", "en"))
     assert row.sites == ("tail of the pancreas",)
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "relations", "repeats"),
+    [
+        ("[7 Sol|P] [8 böbrek taşı|F+]", "pos 7>8", [1, 0]),
+        ("[7 Sağ|P] [8 renal|Q] [9 taş|F+]", "pos 7>9; mod 8>9", [0, 1]),
+        ("[7 Bilateral|P] [8 böbrek taşları|F+]", "pos 7>8", [1, 1]),
+        ("[7 Safra taşı|F+]", "-", [0, 0, 0]),
+        ("[7 Üreteral|Q] [8 taş|F+]", "mod 7>8", [0, 0, 0]),
+    ],
+)
+def test_the_conclusion_may_repeat_a_finding_in_other_words(conclusion, relations, repeats):
+    marked = "BULGULAR: [1 Sol|P] [2 böbrekte|A] [3 taş|F+] var. [4 Sağ|P] [5 böbrekte|A] [6 taş|F+] var. SONUÇ: "
+    relations = f"pos 1>2; loc 2>3; pos 4>5; loc 5>6; {relations}".removesuffix("; -")
+    assert [len(row.repeats) for row in findings(from_markup(marked + conclusion, relations, "tr"))] == repeats

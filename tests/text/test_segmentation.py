@@ -50,6 +50,9 @@ def test_tokens(cut):
         "Lomber bölgede\r\nL3-4 düzeyinde taşma var.",
         "Sağda efüzyon|\nSolda atelektazi",
         "1. Hepatosteatoz|\n2. Safra taşı",
+        "Kitle ve\n3. ventrikülde genişleme yok.",
+        "There is no evidence\nof stricture or acute\nCrohn disease.",
+        "(1) Kist|\n(2) Taş",
         "- kist|\n- taş",
         "Kesede dansite izlendi.(çamur?)| Koledok doğaldır.",
         "Hipodens alan (kist? apse?) izlendi.",
@@ -59,6 +62,10 @@ def test_tokens(cut):
 )
 def test_sentences(cut):
     assert sentences(cut.replace("|", "")) == [sentence.strip() for sentence in cut.split("|")]
+
+
+def test_text_without_stops_is_cut_into_sentences_of_bounded_length():
+    assert [len(sentence.split()) for sentence in sentences("kist " * 1200)] == [500, 500, 200]
 
 
 def test_no_sentence_ends_inside_a_tagged_phrase():

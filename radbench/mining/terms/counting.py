@@ -13,8 +13,8 @@ from radbench.language.pack import LanguagePack
 from radbench.mining.terms.grammar import Grammar, grammar_for
 from radbench.mining.terms.sightings import Sighting, sighting
 from radbench.mining.terms.tagging import Tagger, Word, tagging_pack
-from radbench.text.conventions import conventions
 from radbench.text.folding import fold, lower
+from radbench.text.sections import is_heading
 
 Key = tuple[str, ...]
 
@@ -71,7 +71,7 @@ class Counts:
         text, (_, sentences) = report.text, outline(report)
         given = report.sentences if has_layer(report, "morphology") else None
         for number, spans in enumerate(sentences):
-            if not spans or fold(text[spans[0][0] : spans[-1][1]][:60]).strip(" :*") in conventions().headings:
+            if not spans or is_heading(text[spans[0][0] : spans[-1][1]]):
                 continue
             if given and given[number].tokens:
                 forms = given[number].words(text)

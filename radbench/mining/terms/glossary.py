@@ -12,8 +12,7 @@ from radbench.language.pack import load_pack
 from radbench.mining.codes import phrase_term_key
 from radbench.mining.terms import ACCEPTED_TERM
 from radbench.mining.terms.grammar import grammar_for
-from radbench.text.conventions import conventions
-from radbench.text.folding import fold
+from radbench.text.sections import is_heading
 from radbench.text.tokens import token_spans
 
 _BREAKS = frozenset(",;:.()")
@@ -50,7 +49,7 @@ class Glossary:
         """Where the terms stand in a segmented report, with their labels. The longer of two that overlap wins."""
         found: list[tuple[Span, str]] = []
         for sentence in report.sentences or () if self._labels else ():
-            if fold(report.text[sentence.start : sentence.end][:60]).strip(" :*") in conventions().headings:
+            if is_heading(report.text[sentence.start : sentence.end]):
                 continue
             spans = [(token.start, token.end) for token in sentence.tokens]
             taken: list[tuple[Span, str]] = []

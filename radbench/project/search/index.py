@@ -10,6 +10,7 @@ from radbench.document import Report
 from radbench.document.edits.common import editable
 from radbench.document.segmentation import language_of
 from radbench.extraction.assertion import asserted
+from radbench.extraction.edition import builtin_edition
 from radbench.progress import Progress, silent
 from radbench.project.database import ProjectInUse, ProjectReadOnly
 from radbench.project.models import Models
@@ -46,7 +47,8 @@ def with_current_tags(project: Project, reports: list[Report]) -> list[Report]:
     """The reports with the present model's suggestions where nothing is confirmed, in the built-in names."""
     names, models = model_names(project), Models(project)
     query = "SELECT status = 'done' OR (model = ? AND NOT blind) FROM reports WHERE id = ?"
-    is_current = [project.file.value(query, models.current, report.id) for report in reports]
+    model = None if models.suggested_with_another_release else models.current
+    is_current = [project.file.value(query, model, report.id) for report in reports]
     reports = [names.apply(editable(report)) for report in reports]
     stale = [report for report, current in zip(reports, is_current, strict=True) if not current]
     fresh = iter(models.extractor().suggest_many(stale) if stale else ())
@@ -66,7 +68,7 @@ class Index:
     @property
     def _model(self) -> str:
         models = Models(self._project)
-        return f"{_VERSION} {models.current} {models.method}"
+        return f"{_VERSION} {builtin_edition()} {models.current} {models.method}"
 
     @property
     def _lists(self) -> str:

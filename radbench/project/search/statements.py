@@ -97,8 +97,7 @@ class _Sentence:
             return
         kinds = {terms[n].kind for n in mine}
         assertion = "absent" if "denials" in kinds else "uncertain" if "doubts" in kinds else "present"
-        # Findings without a heading of their own end up under the technique's.
-        is_past = self._is_supposed or (self._section in ASIDE and not (finding and self._section == "technique"))
+        is_past = self._is_supposed or self._section in ASIDE
         if finding:
             is_resolved = finding.change == "resolved"
             assertion = "present" if is_resolved else finding.assertion
