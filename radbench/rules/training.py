@@ -134,10 +134,11 @@ class Training:
         return History(mark, TagKey(seed.relation.type, parts), text, tuple(trace))
 
     def _passes(self, rule: LearnedRule) -> bool:
-        """The filters of thesis 4.3.6.5. A type with fewer examples than the minimum cover may still have a rule."""
-        examples = sum(example.relation.type == rule.rule.type for example in self.examples.all)
-        enough = rule.covered >= min(self.settings.min_cover, examples)
-        return enough and rule.errors <= self.settings.max_error * (rule.covered + rule.errors)
+        """The filters of thesis 4.3.6.5."""
+        minimum = self.settings.min_cover
+        if self.settings.objective == "gain":  # the first example of a type must already give a rule
+            minimum = min(minimum, sum(example.relation.type == rule.rule.type for example in self.examples.all))
+        return rule.covered >= minimum and rule.errors <= self.settings.max_error * (rule.covered + rule.errors)
 
     def _finders(self) -> Counter[Match]:
         return Counter(match for rule in self.rules if not rule.disabled for match in self.matches(rule.rule))

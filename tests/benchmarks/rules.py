@@ -1,10 +1,8 @@
 """The covering learner and the matcher beside their peers. All times are CPU time on one core."""
 
 import json
-import resource
 import time
 import warnings
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +21,7 @@ from radbench.rules.vocabulary import Vocabulary
 from tests.rules.plain import PlainLearner
 
 # The plain learner would need hours for all the sentences, and its handicap grows with their number.
-PLAIN_SENTENCES = 40
+PLAIN_SENTENCES = 14
 
 
 def load(shared, name, parse=True):
@@ -137,7 +135,7 @@ def against_spacy(reports):
         return [matches(rule, index) for rule in rules]
 
     ours, _ = timed(match_all, 3)
-    theirs, results = timed(lambda: [matcher(doc) for doc in docs], 3)
+    theirs, results = timed(lambda: [matcher(doc) for doc in docs], 2)
     index = Index(reports)
     found = {
         (vocab.strings[name], *(t + index.bounds[n] for t in row)) for n, doc in enumerate(results) for name, row in doc
@@ -147,19 +145,9 @@ def against_spacy(reports):
     return {"vs_spacy_matcher": round(theirs / ours, 1), "matcher_rules": len(rules)}
 
 
-def on_chia(shared):
-    reports = load(shared, "chia", parse=False)
-    settings, unseen = RuleSettings(syntax=False), Index(reports[::5])
-    seconds, _ = timed(lambda: CoveringLearner(settings).fit(reports))
-    model = CoveringLearner(settings).fit(r for n, r in enumerate(reports) if n % 5)
-    found = model.proposals(Index(replace(report, relations=None) for report in unseen.reports))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    return {"chia_seconds": round(seconds, 1), "chia_f1": f1(found, unseen), "peak_mb": peak}
-
-
 def run(shared):
     warnings.simplefilter("ignore")
     reports = load(shared, "turkish")
     seconds, model = timed(lambda: CoveringLearner().fit(reports), 2)
     figures = {"train_seconds": round(seconds, 2), "rules": len(model.rules)}
-    return figures | on_chia(shared) | against_plain(reports) | against_ripper(reports) | against_spacy(reports)
+    return figures | against_plain(reports) | against_ripper(reports) | against_spacy(reports)

@@ -55,7 +55,7 @@ def _rule_entries(sighting: Sighting) -> list[Entry]:
 
 def _weight_entries(weight: tuple[str, float]) -> list[Entry]:
     shown = words(("+" if weight[1] >= 0 else "−") + decimal(abs(weight[1]), 2), "good" if weight[1] >= 0 else "bad")
-    return [words(weight[0]), Entry(shown.cell, weight[1])]
+    return [words(tr(weight[0])), Entry(shown.cell, weight[1])]
 
 
 class EvidenceView:
