@@ -211,9 +211,7 @@ def read(source: Source) -> Iterator[Report]:
         if not found:
             cause = f"there is no column {wanted!r}" if wanted else "it is not clear which column holds the reports"
             raise RadbenchError(f"{cause}; give --column a heading, or a number from 1 to {len(passed[0].headings)}")
-        source.warn(
-            f"these sheets seem to hold no reports and were left out: {', '.join(repr(table.sheet) for table in passed)}"
-        )
+        source.warn(f"left out sheets that seem to hold no reports: {', '.join(repr(each.sheet) for each in passed)}")
 
 
 def _field(cell: str) -> str:

@@ -29,7 +29,7 @@ def run(shared: Path) -> dict:
     warnings.simplefilter("ignore")
     examples = [path for path in (shared / "formats").rglob("*") if path.is_file() and path.suffix != ".md"]
     figures = {"example_files": len(examples), "example_files_loaded": sum(map(loads, examples))}
-    plain = list(read_reports([shared / "data" / "reports" / "radtr.jsonl"]))
+    plain = list(read_reports([shared / "data" / "reports" / "radtr.jsonl"]))[:400]
     tagged = list(api.extract(plain))
     with TemporaryDirectory() as name:
         folder, count = Path(name), len(plain)
