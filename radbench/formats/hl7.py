@@ -1,6 +1,6 @@
 """HL7 v2 result messages: a report for each order (OBR), from its observations (OBX).
 
-Written here because the libraries cut a line at a bare `&` or `^`, and do not take LF as the end of a segment.
+Hospitals leave `&` and `^` unescaped in text and end segments in LF, which a parser that keeps to the standard cuts up.
 """
 
 import re
