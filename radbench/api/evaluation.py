@@ -29,6 +29,8 @@ def evaluate(
     """Score a model (the built-in one by default), or with `folds` cross-validate a method; 0 leaves one out."""
     if model is not None and folds is not None:
         raise RadbenchError("give either a model to score or a number of folds, not both")
+    if folds is None and (from_scratch or settings not in (None, RuleSettings())):
+        raise RadbenchError("--from-scratch and --set say how to train, so they need --folds")
     gold = gold_reports(reports_in(inputs))
     if folds is None:
         return evaluate_model(extractor_for(model, method), gold, given)

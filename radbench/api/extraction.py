@@ -79,7 +79,8 @@ def train(
     progress: Progress = silent,
 ) -> Extractor:
     """Learn from whichever layers are confirmed, and save the model to `out` if that is given."""
-    model = Extractor(method, seed, from_scratch, settings).fit(reports_in(inputs), progress)
-    if out is not None:
-        model.save(out)
+    with guarding(None if out is None else Path(out), paths_in(inputs)):
+        model = Extractor(method, seed, from_scratch, settings).fit(reports_in(inputs), progress)
+        if out is not None:
+            model.save(out)
     return model

@@ -8,6 +8,7 @@ from pathlib import Path
 from radbench.document import Report
 from radbench.formats.reading import read_reports
 from radbench.formats.source import ReadOptions
+from radbench.text.detect import language_code
 
 Input = str | Path | Report
 Inputs = Input | Iterable[Input]
@@ -47,4 +48,4 @@ def reports_in(inputs: Inputs, options: ReadOptions | None = None) -> Iterator[R
 
 def in_language(reports: Iterable[Report], lang: str | None) -> Iterator[Report]:
     """`lang` is for the reports that do not state theirs."""
-    return (replace(report, lang=lang) if lang and not report.lang else report for report in reports)
+    return (replace(report, lang=language_code(lang)) if lang and not report.lang else report for report in reports)

@@ -71,8 +71,6 @@ def train(
 
     Example: radbench train tagged.jsonl -o mine.model --method rules --set min_cover=3
     """
-    from radbench.formats.folders import guarding
-
-    with guarding(out, inputs), showing_progress() as progress:
+    with showing_progress() as progress:
         model = api.train(inputs, out, method or "auto", seed, from_scratch, rule_settings(settings), progress)
     say(f"Saved model {model.version} to {out}")

@@ -23,6 +23,7 @@ from radbench.document.report import (
 )
 from radbench.document.review import Confirmed
 from radbench.errors import RadbenchError
+from radbench.text.detect import language_code
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -125,7 +126,7 @@ def report_from_json(data: Any, default_id: str = "") -> Report:
     report = Report(
         id=default_id if data.get("id") in (None, "") else _name(data["id"]),
         text=text,
-        lang=_get(data, "lang", str) or None,
+        lang=language_code(_get(data, "lang", str) or "") or None,
         meta=_get(data, "meta", dict) or {},
         sections=_each(data, "sections", lambda d: Section(*_span(d, size), _one_of(d.get("kind"), SECTION_KINDS))),
         sentences=_each(data, "sentences", lambda d: _sentence(d, size)),

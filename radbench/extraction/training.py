@@ -7,9 +7,9 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
-from radbench.document import Report
+from radbench.document import Relation, Report
 from radbench.document.markup import corpus
-from radbench.document.review import confirmed_only
+from radbench.document.review import confirmed_only, tags_by_sentence
 from radbench.document.segmentation import segmented
 from radbench.errors import RadbenchWarning
 from radbench.extraction.chunker import SvmChunker
@@ -123,7 +123,13 @@ class Training:
 
 
 def _only(types: set[str], reports: list[Report]) -> list[Report]:
-    return [replace(r, relations=tuple(link for link in r.relations or () if link.type in types)) for r in reports]
+    """The reports with the relations of these types. Those that cross sentences were warned of already."""
+
+    def kept(report: Report) -> tuple[Relation, ...]:
+        usable = {relation.id for _, _, relations in tags_by_sentence(report) for relation in relations}
+        return tuple(each for each in report.relations or () if each.type in types and each.id in usable)
+
+    return [replace(report, relations=kept(report)) for report in reports]
 
 
 @cache

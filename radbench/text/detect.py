@@ -1,7 +1,13 @@
-"""Guesses the language of a report that does not state it."""
+"""The language of a report: as it states it, or guessed."""
 
 from radbench.text.conventions import conventions
 from radbench.text.folding import fold
+
+
+def language_code(stated: str) -> str:
+    """`tr` for `TR`, `tr-TR` and `tr_TR`. The code of a language that does not ship stays as it is."""
+    code = stated.lower().replace("_", "-").partition("-")[0]
+    return code if code in conventions().markers else stated
 
 
 def detect_language(text: str) -> str:

@@ -4,6 +4,7 @@ from itertools import islice
 
 import pytest
 
+from radbench import api
 from radbench.document import Review
 from radbench.document.markup import corpus, from_markup
 from radbench.document.review import confirmed_only
@@ -86,3 +87,8 @@ def test_agreement():
     assert (figures["assertion_kappa"], figures["unpaired"]) == (1, 1)
     with pytest.raises(RadbenchError, match="texts differ"):
         agreement([GOLD], [replace(GOLD, text=GOLD.text + " ")])
+
+
+def test_options_for_training_are_refused_where_nothing_is_trained():
+    with pytest.raises(RadbenchError, match="need --folds"):
+        api.evaluate(from_markup("[1 Kist|F+] var.", lang="tr"), from_scratch=True)

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from radbench import api
 from radbench.document import Phrase, Relation, Report, Review, phrase_key, relation_key
 from radbench.document.markup import corpus, from_markup
 from radbench.document.serial import report_from_json, report_to_json
@@ -166,9 +167,36 @@ def test_one_example_contradictions_and_crossing_relations_give_a_model(method):
     one = from_markup("[1 Dalakta|A] [2 kist|F+] var.", "loc 1>2", "tr")
     crossing = from_markup("[1 Dalak|A] normal. [2 Kist|F+] var.", "loc 1>2", "tr")
     assert extracted(Report("r", one.text), Extractor(method, from_scratch=True).fit([one])).phrases
-    with pytest.warns(RadbenchWarning, match="1 of 2 relations cross sentences"):
+    with pytest.warns(RadbenchWarning, match="1 of 2 relations cross sentences") as warned:
         model = Extractor(method, from_scratch=True).fit([one, replace(one, relations=()), crossing])
+    assert len(warned) == 1
     assert extracted(Report("r", one.text), model).relations is not None
+
+
+def test_a_model_that_learned_no_relations_serves_every_method():
+    model = Extractor().fit([replace(from_markup("[1 Dalak|A] normal.", lang="tr"), relations=None)], learners=())
+    assert ("location", "Dalakta", "kist") in links(extracted(Report("r", TEXT), model.with_method("rules")))
+
+
+def test_a_model_of_a_language_that_cannot_be_detected_takes_reports_to_be_in_it():
+    model = Extractor().fit([from_markup("[1 Zyste|F+] in der [2 Milz|A].", "loc 2>1", "de")])
+    report = extracted(Report("r", "Zyste in der Milz."), model)
+    assert (report.lang, links(report)) == ("de", {("location", "Milz", "Zyste")})
+
+
+def test_training_never_overwrites_its_input(tmp_path):
+    path = tmp_path / "tagged.jsonl"
+    path.write_text(line := json.dumps(report_to_json(from_markup("[1 Kist|F+] var.", lang="tr"))))
+    with pytest.raises(RadbenchError, match="never overwritten"):
+        api.train(path, path, from_scratch=True)
+    assert path.read_text() == line
+
+
+@pytest.mark.parametrize("lang", ["TR", "tr-TR", "tr_TR"])
+def test_a_language_may_be_stated_with_its_region(lang):
+    assert links(extracted(report_from_json({"id": "r", "text": TEXT, "lang": lang}))) == links(
+        extracted(Report("r", TEXT))
+    )
 
 
 def test_a_run_of_2000_words_without_a_full_stop():

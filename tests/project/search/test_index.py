@@ -37,6 +37,22 @@ def test_searching_changes_no_report_and_leaves_one_tidy_file(tmp_path):
         assert [report.phrases for report in project.reports()] == [report.phrases for report in reports]
 
 
+def test_an_update_of_the_built_in_model_renews_the_index_and_the_suggestions(tmp_path, monkeypatch):
+    path = tmp_path / "p.radbench"
+    old = tagged("old", "Dalakta [1 kist|F-] izlendi.", "-")
+    api.import_(path, [replace(old, phrases=(replace(old.phrases[0], suggested=True),), reviewed=())])
+    with Project(path) as project:
+        Models(project).follow_release()
+        project.file.run("UPDATE reports SET model = ?", Models(project).current)
+    assert found(path, "kist") == set()
+    for module in ("radbench.project.models", "radbench.project.search.index"):
+        monkeypatch.setattr(f"{module}.builtin_edition", lambda: "next")
+    assert found(path, "kist") == {"old"}
+    with Project(path) as project:
+        Models(project).follow_release()
+        assert project.file.value("SELECT model FROM reports") == ""
+
+
 def test_a_removed_report_leaves_no_word_in_the_file(path):
     api.import_(path, [tagged("secret", "[1 Zxqvlyk|F+] var.", "-")])
     assert found(path, "zxqvlyk") == {"secret"}
