@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import ceil
 
-from radbench.document import Phrase, Report, Scheme
-from radbench.graphs.concepts import Group, TagRef, ordered_roles, role_edges, sentence_groups
-from radbench.graphs.layout import Layout, Placement, Sketch, lay_out
-from radbench.graphs.shapes import Arrow, Box, Figure, Shape, Text, mix, moved, stacked
+from radbench.document import Phrase, Scheme
+from radbench.graphs.concepts import Group, TagRef, ordered_roles, role_edges
+from radbench.graphs.layout import Layout, Placement, Sketch
+from radbench.graphs.shapes import Arrow, Box, Figure, Shape, Text, mix, moved
 
 UNLABELLED = "#999999"
 ASSERTION_MARKS = {"absent": "∅", "uncertain": "?"}
@@ -145,11 +145,3 @@ class SentenceGraph:
             0, 0, width, height, 2, mix(look.paper, look.ink, 0.02 if suggested else 0.1), look.muted, suggested, tag
         )
         return Figure(width, height, (box, self._centred(width / 2, height / 2, name, _RELATION, look.ink, tag)))
-
-
-def report_figure(
-    report: Report, look: Look, width: float = 720, place: Callable[[Sketch], Layout] = lay_out
-) -> Figure:
-    """The whole report, sentence under sentence."""
-    graphs = [SentenceGraph(group, report.text, look) for group in sentence_groups(report) if group.phrases]
-    return stacked([graph.figure(place(graph.sketch), width) for graph in graphs])

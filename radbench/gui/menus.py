@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QMenu, QMessageBox
 
+from radbench.document.edits.common import overlap
 from radbench.gui.files import ask_files, ask_save
 from radbench.gui.learning import METHODS, PHRASE_LEARNERS, choose_phrase_learner, phrase_learner
 from radbench.gui.shortcuts import show_shortcuts
@@ -135,12 +136,14 @@ class Menus(QObject):
         self._session.changed.connect(name_steps)
 
     def _replay(self, undo: bool) -> None:
-        """Undo or redo, and go to the report in which it happened."""
+        """Undo or redo, and go to the sentence in which it happened."""
         session = self._session
         change = session.attempt(session.project.undo if undo else session.project.redo)
         if change:
             if len(change.reports) == 1 and self._window.desk.isVisible():
                 session.open_report(change.reports[0])
+                if change.place and not overlap(change.place, session.current.group.span):
+                    session.current.select_sentence(session.current.index_at(change.place[0]))
             session.notify((tr("Undone: {step}") if undo else tr("Redone: {step}")).format(step=tr(change.label)))
 
     def _view(self) -> None:

@@ -28,5 +28,5 @@ def sample_project() -> Path:
             with Project(draft, create=True) as project:
                 project.add(sample_reports())
                 suggester = Suggester(project)
-                project.save_suggestions([suggester.suggested(project.report(row.id)) for row in project.listing()])
+                project.save_suggestions([suggester.suggested(project.report(each.id)) for each in project.reports()])
     return path

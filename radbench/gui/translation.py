@@ -36,7 +36,7 @@ def tr_message(message: str) -> str:
 
 
 def _translated_line(line: str) -> str:
-    done = []
+    done: list[str] = []
     while line:
         place, _, cause = line.partition(": ")
         if (whole := _known(line)) is not None or not cause:

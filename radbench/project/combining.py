@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
-from radbench.document import Layer, Origin, Phrase, Relation, Report, Span, Token
+from radbench.document import Layer, Origin, Phrase, Relation, Report, Span
 from radbench.document.edits import confirm, unconfirm
 from radbench.document.edits.common import NOBODY, Tag, editable, free_ids, inside, overlap, repointed, signature
 from radbench.document.edits.reviewing import TAG_LAYERS
 from radbench.document.edits.suggestions import own_work, with_suggestions
-from radbench.document.edits.tokens import TOKEN_LAYERS
+from radbench.document.edits.tokens import TOKEN_LAYERS, analysed_as, linked_as
 from radbench.document.report import phrase_key, relation_key
 from radbench.document.review import Confirmed
 from radbench.document.segmentation import segmented
@@ -234,11 +234,11 @@ def _with_token_work(mine: Report, theirs: Report) -> Report:
             pairs = list(zip(tokens, other.tokens, strict=True))
             if span not in confirmed[0, "morphology"]:
                 wanted = "morphology" in layers
-                pairs = [(_analysed_as(a, b) if not a.picked and (b.picked or wanted) else a, b) for a, b in pairs]
+                pairs = [(analysed_as(a, b) if not a.picked and (b.picked or wanted) else a, b) for a, b in pairs]
             # A tree is taken whole: arcs from two trees could make a cycle.
             drawn = any(token.linked for token in other.tokens) or "dependencies" in layers
             if drawn and span not in confirmed[0, "dependencies"] and not any(token.linked for token in tokens):
-                pairs = [(_linked_as(a, b), b) for a, b in pairs]
+                pairs = [(linked_as(a, b), b) for a, b in pairs]
             elif [(a.head, a.deprel) for a, _ in pairs] != [(b.head, b.deprel) for _, b in pairs]:
                 layers = [layer for layer in layers if layer != "dependencies"]
             tokens = tuple(token for token, _ in pairs)
@@ -248,13 +248,3 @@ def _with_token_work(mine: Report, theirs: Report) -> Report:
     for span, layers in taken:
         mine = confirm(mine, span, layers)
     return mine
-
-
-def _analysed_as(token: Token, other: Token) -> Token:
-    return replace(
-        token, lemma=other.lemma, upos=other.upos, feats=other.feats, analysis=other.analysis, picked=other.picked
-    )
-
-
-def _linked_as(token: Token, other: Token) -> Token:
-    return replace(token, head=other.head, deprel=other.deprel, head_group=other.head_group, linked=other.linked)

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from radbench.document import Report
+from rapidfuzz.distance import Prefix
+
+from radbench.document import Report, Span
 from radbench.document.edits.common import overlap
 from radbench.document.edits.suggestions import with_suggestions
 from radbench.project.summary import sentence_spans
@@ -19,8 +21,7 @@ class Change:
     settings: tuple[str, ...] = ()
     listing: bool = False  # reports came or went, or too many changed to name
     suggestions_only: bool = False
-    added_phrases: tuple[str, ...] = ()  # ids, when one report was edited
-    added_relations: tuple[str, ...] = ()
+    place: Span | None = None  # the stretch that an undo or redo changed, if it changed one report
 
     def __bool__(self) -> bool:
         return bool(self.reports or self.settings or self.listing)
@@ -41,17 +42,12 @@ class Step:
             {key: (after, before) for key, (before, after) in self.settings.items()},
         )
 
+    @property
+    def place(self) -> Span | None:
+        return _place(*next(iter(self.reports.values()))) if len(self.reports) == 1 else None
+
     def change(self) -> Change:
-        change = Change(self.label, tuple(self.reports), tuple(self.settings))
-        if len(self.reports) != 1:
-            return change
-        ((before, after),) = self.reports.values()
-        phrases, relations = before.phrases_by_id(), {relation.id for relation in before.relations or ()}
-        return replace(
-            change,
-            added_phrases=tuple(phrase.id for phrase in after.phrases or () if phrase.id not in phrases),
-            added_relations=tuple(relation.id for relation in after.relations or () if relation.id not in relations),
-        )
+        return Change(self.label, tuple(self.reports), tuple(self.settings))
 
 
 def replayed(source: Report, target: Report, current: Report) -> Report:
@@ -61,6 +57,16 @@ def replayed(source: Report, target: Report, current: Report) -> Report:
     """
     if current == source or current.text != target.text:
         return target
+    touched = _touched(source, target)
+    untouched = [span for span in sentence_spans(target) if not any(overlap(span, other) for other in touched)]
+    if source.sentences == target.sentences:
+        same_layers = _token_reviews(source) == _token_reviews(target)
+        target = replace(target, sentences=current.sentences) if same_layers else target
+    return with_suggestions(target, current, only=untouched)
+
+
+def _touched(source: Report, target: Report) -> list[Span]:
+    """Where the tags or the reviews of two versions differ."""
     old, new = source.phrases_by_id(), target.phrases_by_id()
     names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
     old_links, new_links = ({relation.id: relation for relation in r.relations or ()} for r in (source, target))
@@ -68,11 +74,16 @@ def replayed(source: Report, target: Report, current: Report) -> Report:
         names.update(name for r in links.values() if others.get(r.id) != r for name in r.args.values())
     touched = [(p.start, p.end) for name in names for p in (old.get(name), new.get(name)) if p]
     touched += ((r.start, r.end) for r in set(source.reviewed or ()) ^ set(target.reviewed or ()))
-    untouched = [span for span in sentence_spans(target) if not any(overlap(span, other) for other in touched)]
-    if source.sentences == target.sentences:
-        same_layers = _token_reviews(source) == _token_reviews(target)
-        target = replace(target, sentences=current.sentences) if same_layers else target
-    return with_suggestions(target, current, only=untouched)
+    return touched
+
+
+def _place(before: Report, after: Report) -> Span | None:
+    if before.text != after.text:
+        start = min(Prefix.similarity(before.text, after.text), len(after.text) - 1)
+        return start, start + 1
+    pairs = zip(before.sentences or (), after.sentences or (), strict=False)
+    spans = _touched(before, after) or [(new.start, new.end) for old, new in pairs if old != new][:1]
+    return (min(start for start, _ in spans), max(end for _, end in spans)) if spans else None
 
 
 def _token_reviews(report: Report) -> list[object]:

@@ -7,13 +7,14 @@ from hashlib import blake2b
 from itertools import count
 
 from radbench.document import Report, Scheme
-from radbench.document.edits import retext
+from radbench.document.edits import retext, unconfirm
 from radbench.document.edits.common import editable
 from radbench.document.serial import report_to_json
 from radbench.project.combining import caught_up, combined, differing_sentences, is_same_or_masked, news, unsettled
 from radbench.project.parts import dumps
 from radbench.project.store import Store
 from radbench.project.summary import has_work
+from radbench.project.token_differences import token_differences
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +131,11 @@ class Importer:
             readings = {own_name: ours, name: theirs} | {k: v for k, v in readings.items() if k not in (own_name, name)}
         for annotator, reading in readings.items():
             self._store.add_reading(annotator, reading)
-        self._disputed += [stored.id] if disputed else []
+        earlier = list(token_differences(result, known))
+        of_tokens = [each for each in token_differences(result, known | readings) if each not in earlier]
+        for difference in of_tokens:
+            result = unconfirm(result, difference.span, [difference.layer])
+        self._disputed += [stored.id] if disputed or of_tokens else []
         if result == editable(stored) and not readings:
             self._unchanged += 1
         else:

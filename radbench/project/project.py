@@ -5,6 +5,7 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -119,13 +120,6 @@ class Project:
         """Grows with every change of a report, also of its suggestions."""
         return self.store.counter("revision")
 
-    def changed_since(self, revision: int) -> list[tuple[str, int]]:
-        """The id and the revision of each report that was added or changed after `revision`, oldest change first."""
-        return self.file.rows("SELECT id, revision FROM reports WHERE revision > ? ORDER BY revision", revision)
-
-    def removed_since(self, revision: int) -> list[str]:
-        return [name for (name,) in self.file.rows("SELECT id FROM removed WHERE revision > ?", revision)]
-
     def _load(self, report_id: str) -> tuple[Report, Report]:
         revision = self.store.column(report_id, "revision")
         if report_id not in self._recent or self._recent[report_id][0] != revision:
@@ -213,9 +207,9 @@ class Project:
     def _replay(self, step: Step) -> Change:
         current = {name: self.report(name) for name in step.reports}
         reports = {name: (now, replayed(*step.reports[name], now)) for name, now in current.items()}
-        step = Step(step.label, reports, step.settings)
-        self._save(step)
-        return step.change()
+        made = Step(step.label, reports, step.settings)
+        self._save(made)
+        return replace(made.change(), place=step.place)
 
     def _save(self, step: Step) -> None:
         with self.file.transaction():

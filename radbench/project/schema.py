@@ -36,7 +36,6 @@ def first_format(db: Database) -> None:
         "CREATE INDEX reports_by_status ON reports (status)",
         "CREATE INDEX reports_by_kind ON reports (kind)",
         "CREATE INDEX reports_with_work ON reports (number) WHERE has_work",
-        "CREATE TABLE removed (id TEXT PRIMARY KEY, revision INTEGER NOT NULL)",
         # The report's JSON in pieces, so that an edit rewrites only what it changed.
         f"CREATE TABLE parts ({of_report}, name TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (report, name))",
         "CREATE VIRTUAL TABLE words USING fts5(folded, detail=none, columnsize=0)",

@@ -18,6 +18,7 @@ from radbench.project import summary
 from radbench.project.combining import unsettled
 from radbench.project.database import ProjectFile, damaged
 from radbench.project.parts import changed_parts, dumps, from_parts
+from radbench.project.token_differences import unsettled_tokens
 from radbench.text.folding import folded_words
 
 _PAGE = 64
@@ -84,7 +85,6 @@ class Store:
             *(report.id, self.advance("revision"), status, summary.kind_of(report)),
             *(summary.preview(report.text), status != "new"),
         )
-        self.file.run("DELETE FROM removed WHERE id = ?", report.id)
         number, bare = self.number(report.id), Report(report.id, report.text)
         self.stamp(number, stamp)
         self._write_parts(number, None, report)
@@ -96,7 +96,7 @@ class Store:
     def update(self, old: Report, new: Report, editor: str) -> None:
         """Store a person's change. The report's suggestions are stale afterwards."""
         number, status = self.number(new.id), summary.status_of(new)
-        if status != "done" and unsettled(new, self.readings(new).values()):
+        if unsettled(new, (readings := self.readings(new)).values()) or unsettled_tokens(new, readings):
             status = "disputed"
         self.file.run(
             """UPDATE reports SET revision = ?, model = '', has_work = ?, preview = ?, status = ?, editor = ?
@@ -123,7 +123,7 @@ class Store:
             self.advance("lessons")
         self.file.run("DELETE FROM reports WHERE number = ?", number)
         self.file.run("DELETE FROM words WHERE rowid = ?", number)
-        self.file.run("REPLACE INTO removed VALUES (?, ?)", report_id, self.advance("revision"))
+        self.advance("revision")
 
     def stamp(self, number: int, stamp: str) -> None:
         """Name the report's present version, by which another copy of the project can tell that it has seen it."""

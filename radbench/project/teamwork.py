@@ -17,6 +17,7 @@ from radbench.project.project import Project
 from radbench.project.renaming import Renaming
 from radbench.project.schemes import model_names
 from radbench.project.summary import confirmed_spans
+from radbench.project.token_differences import TokenDifference, unsettled_tokens, with_version
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,3 +142,15 @@ def settle(project: Project, difference: Difference, keep: Iterable[Claim]) -> C
         return settled(report, difference.span, list(project.store.readings(report).values()), keep, project.origin())
 
     return project.edit(difference.report, "Settle a difference", edit)
+
+
+def differences_in_tokens(project: Project) -> Iterator[TokenDifference]:
+    for report in map(project.report, disputed_reports(project)):
+        yield from unsettled_tokens(report, project.store.readings(report))
+
+
+def take_version(project: Project, difference: TokenDifference, name: str) -> Change:
+    """Make one doctor's analyses or arcs the gold of the sentence, as one undo step."""
+    return project.edit(
+        difference.report, "Settle a difference", lambda r: with_version(r, difference, name, project.origin())
+    )

@@ -9,13 +9,18 @@ from hypothesis import strategies as st
 from radbench.document import Phrase, Relation, Report, Sentence, default_scheme
 from radbench.document.markup import from_markup
 from radbench.graphs.concepts import concept_graph, sentence_groups
-from radbench.graphs.drawing import Look, report_figure
+from radbench.graphs.drawing import Look, SentenceGraph
 from radbench.graphs.layout import LayoutProcess, Sketch
-from radbench.graphs.shapes import Arrow, Box, Text
+from radbench.graphs.shapes import Arrow, Box, Text, stacked
 from radbench.graphs.svg import to_svg
 
 REPORT = from_markup("[1 Dalakta|A] [2 9 mm|M] [3 çaplı|D] [4 kist|F-] yok.", "loc 1>4; meas 2,3>4", "tr")
 LOOK = Look(default_scheme())
+
+
+def report_figure(report, look, width=720, *, place):
+    graphs = [SentenceGraph(group, report.text, look) for group in sentence_groups(report) if group.phrases]
+    return stacked([graph.figure(place(graph.sketch), width) for graph in graphs])
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +73,7 @@ def test_every_edge_is_drawn_and_no_nodes_overlap(place, pairs, compact):
     phrases = tuple(Phrase(str(n), n, n + 1) for n in range(5))
     relations = tuple(Relation(str(n), "link", {"a": str(a), "b": str(b)}) for n, (a, b) in enumerate(pairs))
     report = Report("r", "abcde", phrases=phrases, relations=relations)
-    figure = report_figure(report, replace(LOOK, compact=compact), 300, place)
+    figure = report_figure(report, replace(LOOK, compact=compact), 300, place=place)
     assert sum(isinstance(shape, Arrow) for shape in figure.shapes) == len(pairs) * (1 if compact else 2)
     for a, b in combinations(nodes(figure).values(), 2):
         assert a.x + a.width <= b.x or b.x + b.width <= a.x or a.y + a.height <= b.y or b.y + b.height <= a.y

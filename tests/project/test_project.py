@@ -27,7 +27,7 @@ def test_an_edit_is_saved_at_once_and_says_what_it_did(project):
     project.add([Report("a", "Dalakta kist.")])
     project.listeners.append(heard.append)
     change = project.edit("a", "Tag", lambda r: edits.add_phrase(r, [(8, 12)], "finding", by=project.origin()))
-    assert (heard, change.reports, change.added_phrases, project.undo_label) == ([change], ("a",), ("p1",), "Tag")
+    assert (heard, change.reports, project.undo_label) == ([change], ("a",), "Tag")
     with Project(project.path, read_only=True) as reader:
         assert reader.report("a") == project.report("a")
         assert reader.report("a").phrases[0].origin.author == "first"
@@ -105,14 +105,6 @@ def test_listing_and_streaming_cross_pages(project):
     listing = project.listing()
     assert ids(project) == [report.id for report in project.reports()] == names
     assert (listing.index("r299"), listing.index("other"), listing[-1].id) == (299, None, "r299")
-
-
-def test_an_index_can_follow_by_revision(project):
-    project.add([plain("Kist.", "a"), plain("Taş.", "b"), plain("Sıvı.", "c")])
-    seen = project.revision
-    project.edit("b", "Confirm", edits.confirm)
-    project.remove(["c"])
-    assert ([name for name, _ in project.changed_since(seen)], project.removed_since(seen)) == (["b"], ["c"])
 
 
 def test_a_removed_report_leaves_no_text_in_the_file(tmp_path):

@@ -113,6 +113,16 @@ def unlinked(token: Token) -> Token:
     return replace(token, head=None, deprel=None, head_group=None, linked=None)
 
 
+def analysed_as(token: Token, other: Token) -> Token:
+    return replace(
+        token, lemma=other.lemma, upos=other.upos, feats=other.feats, analysis=other.analysis, picked=other.picked
+    )
+
+
+def linked_as(token: Token, other: Token) -> Token:
+    return replace(token, head=other.head, deprel=other.deprel, head_group=other.head_group, linked=other.linked)
+
+
 def spliced(tokens: Sequence[Token], start: int, stop: int, new: Sequence[Token]) -> tuple[Token, ...]:
     """Put `new` in the place of `tokens[start:stop]`. The first new token inherits their arcs, in and out."""
     shift = len(new) - (stop - start)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from radbench.document import Token
 from radbench.gui.figures import text_width
+from radbench.language.analysis import BOUNDARY
 
 WORD_SIZE, LABEL_SIZE = 14, 10
 _LEVEL, _WORD_HEIGHT, _MARGIN = 17, 26, 12
@@ -31,8 +32,11 @@ class ArcLayout:
     height: int
 
 
-def _label(token: Token) -> str:
-    return (token.deprel or "?") + (f" ·{token.head_group}" if token.head_group else "")
+def _label(token: Token, tokens: Sequence[Token]) -> str:
+    """With the group that the arc lands on, unless its head is known to have only one."""
+    analysis = tokens[token.head - 1].analysis if token.head else None
+    is_plain = not token.head_group or (token.head_group == 1 and analysis and BOUNDARY not in analysis)
+    return (token.deprel or "?") + ("" if is_plain else f" ·{token.head_group}")
 
 
 def arrange_arcs(words: Sequence[str], tokens: Sequence[Token]) -> ArcLayout:
@@ -46,7 +50,7 @@ def arrange_arcs(words: Sequence[str], tokens: Sequence[Token]) -> ArcLayout:
     top_level = max(levels.values(), default=0) + 1
     base = _MARGIN + top_level * _LEVEL
 
-    label_widths = [text_width(_label(token), LABEL_SIZE) + 8 for token in tokens]
+    label_widths = [text_width(_label(token, tokens), LABEL_SIZE) + 8 for token in tokens]
     boxes: list[QRectF] = []
     for index, word in enumerate(words):
         width, x = max(text_width(word, WORD_SIZE) + 12, 24), float(_MARGIN)
@@ -67,5 +71,5 @@ def arrange_arcs(words: Sequence[str], tokens: Sequence[Token]) -> ArcLayout:
             end = QPointF(boxes[links[index]].center().x() - side * 7, base)
         label = QRectF(0, 0, label_widths[index], 14)
         label.moveCenter(QPointF((start.x() + (end or start).x()) / 2, base - level * _LEVEL))
-        arcs.append(Arc(index, start, end, label, _label(token)))
+        arcs.append(Arc(index, start, end, label, _label(token, tokens)))
     return ArcLayout(boxes, arcs, round(boxes[-1].right() + 2 * _MARGIN) if boxes else 0, base + _WORD_HEIGHT + 8)

@@ -80,7 +80,7 @@ class ArcView(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
-            self._arrange()
+            self._follow_selection()
         return super().viewportEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:

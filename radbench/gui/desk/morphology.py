@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -16,6 +16,7 @@ from radbench.gui.desk.tables import Cell, CellsTable, tick_cell
 from radbench.gui.session import Session
 from radbench.gui.translation import language, later, tr
 from radbench.gui.widgets import column, row
+from radbench.language.lexicon import added_root
 from radbench.text.folding import lower
 
 _SENTENCES_KEPT = 200
@@ -93,6 +94,8 @@ class WordsPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fill()
+        # The table learns its size only now, and can scroll to the selected word after that.
+        QTimer.singleShot(0, self, lambda: self.words.scrollTo(self.words.currentIndex()))
 
     def _show_tags(self, shown: bool) -> None:
         self._session.preferences.change(show_tags=shown)
@@ -154,9 +157,8 @@ class WordsPanel(QWidget):
 
         def save(root: str) -> None:
             roots = session.project.setting("roots", {})
-            if not root.isalpha():
-                session.fail(tr("A root is one word, of letters only."))
-            elif root not in roots.get(lang, []):
+            # A root that the language pack refuses would stop every later training.
+            if session.attempt(lambda: added_root(root, lang)) and root not in roots.get(lang, []):
                 roots[lang] = [*roots.get(lang, []), root]
                 if session.attempt(
                     lambda: session.project.set_setting("roots", roots, later("Add a root"), retrain=True)

@@ -80,8 +80,10 @@ class OpenReport(QObject):
     def _carried_over(self, phrases: dict[str, Phrase], relations: dict[str, Relation]) -> Selection:
         def phrase_now(name: str) -> str | None:
             old = phrases[name]
+            if name in self.phrases and self.phrases[name].spans == old.spans:
+                return name  # though its label may be another
             alike = [p.id for p in self.phrases.values() if p.start == old.start and phrase_key(p) == phrase_key(old)]
-            return name if name in alike else next(iter(alike), None)
+            return next(iter(alike), None)
 
         def relation_now(name: str) -> str | None:
             key = relation_key(relations[name], phrases)

@@ -263,7 +263,8 @@ class TextView(QAbstractScrollArea):
         if not grabbed or event.button() != Qt.MouseButton.LeftButton:
             return
         # Suggestions may have been refreshed while the button was down.
-        stale = grabbed.mark and self._state.phrases.get(grabbed.mark.phrase.id) != grabbed.mark.phrase
+        now = grabbed.mark and self._state.phrases.get(grabbed.mark.phrase.id)
+        stale = grabbed.mark and (now and now.spans) != grabbed.mark.phrase.spans
         if self._dragged_to is None:
             self._click(point, event)
         elif stale:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QMessageBox, QTextBrowser, Q
 
 from radbench.graphs.drawing import label_colour
 from radbench.graphs.shapes import mix
+from radbench.gui.dialogs.token_settling import settle_tokens
 from radbench.gui.session import Session
 from radbench.gui.theme import theme
 from radbench.gui.translation import later, term, tr, tr_count
@@ -50,8 +51,8 @@ class SettlingView(QDialog):
         while self._reports and not self._waiting:
             self._waiting = teamwork.differences(self._session.project, self._reports.pop(0))
         if not self._waiting:
-            self._session.notify(tr("That was the last difference."))
             self.accept()
+            settle_tokens(self._session, teamwork.differences_in_tokens(self._session.project))
             return
         self.difference = difference = self._waiting.pop(0)
         self._text = self._session.project.report(difference.report).text

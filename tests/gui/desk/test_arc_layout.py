@@ -18,3 +18,11 @@ def test_no_arc_or_label_hides_a_word_or_another_label(qapp, data):
     for one, other in combinations([*layout.words, *(arc.label for arc in layout.arcs)], 2):
         assert not one.intersects(other)
     assert all(arc.label.bottom() < layout.words[0].top() for arc in layout.arcs)
+
+
+def test_an_arc_names_its_group_only_where_the_head_has_several(qapp):
+    def label(head):
+        tokens = [Token(0, 1, head=2, deprel="obl", head_group=1), Token(2, 3, analysis=head)]
+        return arrange_arcs(["a", "b"], tokens).arcs[0].text
+
+    assert (label("kist+Noun"), label("göster+Verb^DB+Adj+PresPart")) == ("obl", "obl ·1")

@@ -137,3 +137,13 @@ def test_why_shows_the_denying_word_and_her_own_tags_that_are_alike(open_window)
     alike, weighed = app.dialog().findChildren(CellsTable)
     assert texts(alike)[0] == ["[Mezenterde] iri [zıpzıplar] var.", "earlier"]
     assert texts(weighed)[0][1].startswith("for")
+
+
+def test_undo_goes_back_to_the_sentence_that_it_changed(open_window):
+    app = open_window(KIDNEY, plain("Kist yok."))
+    first = app.state.index
+    app.press("Return", "Ctrl+Z")
+    assert app.state.index == first
+    app.click_words("kitle")
+    app.press("P", "PgDown", "Ctrl+Z")
+    assert (app.report.id, app.state.index) == ("kidney", first + 1)

@@ -91,3 +91,22 @@ def test_arcs_by_mouse_alone_and_never_a_cycle(open_window):
     app.click(view.viewport(), view.in_view(view.arranged.arcs[0].label).center())
     app.choose("place, time or manner")
     assert arcs(app) == [(3, "obl"), (3, "nsubj"), (0, "root")]
+
+
+def test_a_panel_opens_with_the_selected_word_in_sight(open_window):
+    app = open_window(plain(f"{'Dalakta ve ' * 12}kist var"))
+    app.click_words("kist")
+    app.press("M")
+    words, view = app.desk.words.words, app.desk.arcs.view
+    wait_until(lambda: words.viewport().rect().contains(words.visualRect(words.currentIndex()).center()), 20)
+    app.press("D")
+    assert view.viewport().rect().contains(view.in_view(view.arranged.words[24]).toRect())
+
+
+def test_a_root_that_training_would_refuse_is_not_stored(open_window):
+    app = open_window(plain("Kist var."))
+    app.press("M", "A")
+    app.type("a" * 200)
+    app.press("Return")
+    assert "a root is one word" in app.message()
+    assert app.project.setting("roots") is None

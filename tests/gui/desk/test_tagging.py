@@ -215,3 +215,10 @@ def test_the_selection_follows_its_words_when_a_mend_is_undone(open_window):
     app.click_words("kist")
     app.press("Ctrl+Z")
     assert (app.state.selection.span, app.state.phrase.words(app.report.text)) == ((11, 15), "kist")
+
+
+def test_a_phrase_stays_selected_when_its_label_changes(open_window):
+    app = open_window(suggested("Dalakta [1 kist|A] var."))
+    app.click_words("kist")
+    app.press("2", "U")
+    assert (app.state.phrase.label, app.state.phrase.assertion) == ("finding", "uncertain")

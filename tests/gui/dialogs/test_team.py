@@ -1,7 +1,11 @@
 from PySide6.QtWidgets import QSpinBox
 
+from radbench.document import Report, edits
+from radbench.document.review import Confirmed
 from radbench.gui.dialogs.settling import SettlingView
 from radbench.gui.dialogs.team import AgreementView
+from radbench.gui.dialogs.token_settling import TokenSettlingView
+from radbench.project import teamwork
 from radbench.project.project import Project
 from tests.document.edits.samples import plain, suggested
 from tests.project.test_importing import CYST, NO_CYST, SPLEEN, STONE, TEXT, tag
@@ -51,3 +55,39 @@ def test_a_blind_report_loses_its_suggestions_at_once(open_window):
     driver.dialog().findChild(QSpinBox).setValue(1)
     driver.press("Return")
     assert driver.phrases() == set()
+
+
+def test_differing_arcs_are_no_gold_until_one_version_is_taken(open_window, tmp_path):
+    def draw(project, heads):
+        def edit(report):
+            for word, head in enumerate(heads):
+                report = edits.set_head(report, 0, word, head, "dep" if head else "root", by=project.origin())
+            return edits.confirm(report, None, ["relations", "dependencies"])
+
+        project.edit("a", "Draw", edit)
+
+    def gold():
+        report = driver.project.report("a")
+        is_gold = (0, 16) in Confirmed(report, "dependencies")
+        return driver.project.status("a"), is_gold and [token.head for token in report.sentences[0].tokens]
+
+    driver = open_window(Report("a", "Dalakta kist yok", "tr"))
+    draw(driver.project, [2, 3, 0])
+    with Project(tmp_path / "copy.radbench", create=True, author="other") as other:
+        other.add([Report("a", "Dalakta kist yok", "tr")])
+        draw(other, [3, 3, 0])
+    assert teamwork.merge(driver.project, other.path).disputed == ("a",)
+    assert gold() == ("disputed", False)
+    driver.choose("Project", "Settle differences…")
+    rows = driver.dialog(TokenSettlingView).table.cells.rows
+    assert [cell.text for cell in rows[0]] == ["≠", "Dalakta", "dep  →  kist (2)", "dep  →  yok (3)"]
+    driver.press("2")
+    assert (driver.dialog(), gold()) == (None, ("done", [3, 3, 0]))
+    driver.press("Ctrl+Z")
+    assert gold() == ("disputed", False)
+    driver.press("Ctrl+Y")
+    # The copy comes again with something else that is new: what was settled stays so.
+    with Project(other.path, author="other") as other:
+        other.edit("a", "Note", lambda report: edits.set_report_note(report, "seen"))
+    teamwork.merge(driver.project, other.path)
+    assert gold() == ("done", [3, 3, 0])
