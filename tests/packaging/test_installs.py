@@ -36,9 +36,9 @@ def interpreter(version):
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The tracked files as they are now, in a repository of their own."""
+    """The files as they are now, in a repository of their own."""
     folder = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "-z", cwd=ROOT).split("\0"):
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
