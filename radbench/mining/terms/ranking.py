@@ -1,10 +1,11 @@
 """From reports to a ranked list of terms."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from radbench.document import Report
-from radbench.errors import RadbenchError
+from radbench.errors import RadbenchError, RadbenchWarning
 from radbench.language.pack import LanguagePack
 from radbench.mining.terms import CONTEXTS, RANKINGS
 from radbench.mining.terms.counting import Counts, Key, counted
@@ -62,6 +63,9 @@ def ranked_terms(
     if top is not None and top < 1:
         raise RadbenchError("the number of terms must be at least 1")
     languages = counted(reports, grammar, packs, examples, keep_identifiers)
+    for lang in (lang for lang, counts in languages.items() if not counts.pack.folder and not counts.candidates):
+        message = f"no pack tags the language {lang!r}, so it has no terms; train one with `radbench pack`"
+        warnings.warn(message, RadbenchWarning, stacklevel=2)
     own = {lang: General.of(counts) for lang, counts in counted(general or (), grammar, packs, 0, True).items()}
     if general is not None and languages and own.keys().isdisjoint(languages):
         raise RadbenchError(f"the general corpus has no text in the reports' language ({', '.join(languages)})")

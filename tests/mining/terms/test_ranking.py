@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from radbench.document import Report, Sentence, Token
-from radbench.errors import RadbenchError
+from radbench.errors import RadbenchError, RadbenchWarning
 from radbench.mining.terms import CONTEXTS, RANKINGS
 from radbench.mining.terms.counting import abbreviates
 from radbench.mining.terms.grammar import read_grammar
@@ -51,6 +51,11 @@ def test_polish_text_is_tagged_without_a_pack():
     assert "duży pęcherz" in {t.lower() for t in terms("To jest duży pęcherz.", lang="pl")}
 
 
+def test_a_language_without_a_pack_is_named():
+    with pytest.warns(RadbenchWarning, match="no pack tags the language 'xx'"):
+        assert terms("Lorem ipsum.", lang="xx") == {}
+
+
 def test_words_of_the_field_outrank_more_frequent_plain_ones():
     texts = ["The control group was small."] * 5 + ["He has cholecystitis."]
     assert next(iter(terms(*texts))) == "cholecystitis"
@@ -93,6 +98,7 @@ def test_a_grammar_of_ones_own_and_its_faults(tmp_path):
 WORDS = ["sol", "böbrekte", "kist", "renal", "cyst", "(", ")", "BT", ".", "\n", "📌", "5", "-", "İ", "'", "type", "ve"]
 
 
+@pytest.mark.filterwarnings("ignore:no pack tags")
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
     st.lists(st.sampled_from(WORDS), max_size=40).map(" ".join),
