@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from pkgutil import resolve_name
 from xml.etree import ElementTree
@@ -272,6 +274,18 @@ def test_damaged_preferences_give_the_defaults():
     for content in ("{", "[]", '{"zoom_percent": "large", "recent": 3}'):
         (home() / "preferences.json").write_text(content, encoding="utf-8")
         assert Preferences.load() == Preferences()
+
+
+def test_a_file_that_the_desktop_hands_over_is_passed_on():
+    """In a process of its own, which can have its own application."""
+    program = """
+from PySide6.QtGui import QFileOpenEvent
+from radbench.gui.shell import Application
+app = Application([])
+app.file_opened.connect(lambda path: print(path.name))
+app.sendEvent(app, QFileOpenEvent("study.radbench"))
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "study.radbench\n"
 
 
 def test_a_missing_project_is_refused_before_any_window(tmp_path):

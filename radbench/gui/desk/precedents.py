@@ -37,7 +37,7 @@ def precedents(
     wanted = {role: terms(phrase.words(source.text)) for role, phrase in asked.items()}
     found: dict[str, tuple[float, Precedent]] = {}
     with Project(path, read_only=True) as project:
-        own = ((project.report(report.id), report.id) for report in project.worked_reports())
+        own = ((report, report.id) for report in project.worked_reports())
         for report, name in chain(own, ((report, "") for report in corpus(lang))):
             for roles in _confirmed(report, kind, is_relation="" not in asked):
                 if (name, roles) == (source.id, asked):

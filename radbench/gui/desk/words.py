@@ -54,7 +54,11 @@ def sentence_tags(state: OpenReport) -> list[TagRef]:
 
 
 def step_tag(state: OpenReport, step: int, kind: str) -> None:
-    """Go round the sentence's phrases or its relations."""
+    """Go round the sentence's phrases or its relations. From a sentence that has none, go to the next that has."""
+    others = range(state.index, len(state.groups) if step > 0 else -1, step)
+    having = (n for n in others if (state.groups[n].phrases if kind == "phrase" else state.groups[n].relations))
+    if (number := next(having, state.index)) != state.index:
+        state.select_sentence(number)
     tags, selection = [tag for tag in sentence_tags(state) if tag[0] == kind], state.selection
     if not tags:
         return

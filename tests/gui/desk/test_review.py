@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
 
@@ -147,3 +148,10 @@ def test_undo_goes_back_to_the_sentence_that_it_changed(open_window):
     app.click_words("kitle")
     app.press("P", "PgDown", "Ctrl+Z")
     assert (app.report.id, app.state.index) == ("kidney", first + 1)
+
+
+@pytest.mark.parametrize(("key", "kind"), [("Tab", "phrase"), ("G", "relation")])
+def test_stepping_through_tags_passes_sentences_that_have_none(open_window, key, kind):
+    app = open_window(suggested("BATIN BT\nKesit alındı. [1 Dalakta|A] [2 kist|F+] var.", "loc 1>2"))
+    app.press(key)
+    assert (app.state.selection.tag[0], app.state.group.span) == (kind, app.span("Dalakta kist var."))
