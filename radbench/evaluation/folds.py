@@ -65,8 +65,7 @@ def cross_validate(
     groups = _groups(gold, seed)
     count = folds or len(groups)
     for number, (training, test) in enumerate(_splits(groups, count)):
-        if "parses" not in given:
-            training = [_without_syntax(report) for report in training]
+        training = [(_with_syntax_unconfirmed if "parses" in given else _without_syntax)(each) for each in training]
         model = untrained()
         step = part(progress, number / count, (number + 1) / count)
         model.fit(training[: max(round(share * len(training)), 1)], step, learners=model.deciding_learners)
@@ -116,6 +115,13 @@ def _unconfirming(report: Report, tested: set[str]) -> Report:
     return (
         replace(report, sentences=tuple(kept), reviewed=tuple(reviewed)) if kept else Report(report.id, "", report.lang)
     )
+
+
+def _with_syntax_unconfirmed(report: Report) -> Report:
+    """Its trees are used but not learned from: the test part brings its own, and a parser takes long to train."""
+    tags = {"phrases", "relations"}
+    reviewed = (replace(each, layers=tuple(filter(tags.__contains__, each.layers))) for each in reviews(report))
+    return replace(report, reviewed=tuple(reviewed))
 
 
 def _without_syntax(report: Report) -> Report:

@@ -58,6 +58,7 @@ class Cues:
         self.may_be_participle = data.get("may_be_participle") and re.compile(data["may_be_participle"])
         self.joins = frozenset(data["joins"])
         self.given = re.compile(data["given"])
+        self.earlier_size, self.distance = re.compile(data["earlier_size"]), re.compile(data["distance"])
         self.organs = {word: fold(organ) for organ, words in data["organs"].items() for word in fold(words).split()}
         self.sides = {side: re.compile(rf"\b(?:{pattern})(?!\w)") for side, pattern in data["sides"].items()}
 
@@ -117,7 +118,27 @@ class Scopes:
                 cue = cue._replace(kind=replace(cue.kind, value="absent"))
             if cue.kind.side:
                 cues.append(cue)
-        return [self._governing(mention, cues, aspect) for mention in self._asserted]
+        found = [self._governing(mention, cues, aspect) for mention in self._asserted]
+        return self._with_examples_denied(found) if aspect == "assertion" else found
+
+    def _with_examples_denied(self, found: list[Cue | None]) -> list[Cue | None]:
+        """A bare list in brackets after a denied finding is denied with it: `no lesion (cyst or abscess)`."""
+        denials = {
+            mention.after: cue
+            for mention, cue in zip(self._asserted, found, strict=True)
+            if cue and cue.kind.value == "absent" and self._is_bracketed_list(mention.after)
+        }
+        return [denials.get(self._bracket[m.first], cue) for m, cue in zip(self._asserted, found, strict=True)]
+
+    def _is_bracketed_list(self, opening: int) -> bool:
+        if self._bracket[opening : opening + 1] != [opening]:
+            return False
+        return self._only_phrases(range(opening + 1, self._words.index(")", opening)))
+
+    def _only_phrases(self, places: range) -> bool:
+        """Whether these words are all phrases, or words that join them."""
+        words, joins = self._words, self._cues.joins
+        return all(place in self._in_phrase or (words[place].partition("/")[0] or "/") in joins for place in places)
 
     def _governing(self, mention: Mention, cues: list[Cue], aspect: str) -> Cue | None:
         later = self._nearest(mention, (cue for cue in cues if cue.after > mention.after), "before")
@@ -158,8 +179,7 @@ class Scopes:
         """Whether nothing but conjuncts, and their own modifiers, stands between a finding and a cue."""
         if not between:
             return True
-        words, joins = self._words, self._cues.joins
-        if not all(place in self._in_phrase or words[place].partition("/")[0] in joins for place in between):
+        if not self._only_phrases(between):
             return False
         # The phrase on the left must be followed by a joining word, or it only describes the next one.
         ends = [m.after for m in self._asserted if between.start <= m.after < between.stop]

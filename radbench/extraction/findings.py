@@ -14,6 +14,8 @@ from radbench.extraction.sizes import millimetres
 from radbench.text.conventions import conventions
 from radbench.text.folding import fold
 
+_CONTEXT = 50  # characters on each side of an amount, in which to look for what it measures
+
 
 def findings(report: Report, known: Iterable[Finding] = (), merged: bool = True) -> list[Finding]:
     """The rows in the order of the text. A finding that the conclusion repeats has one row, if `merged`.
@@ -72,7 +74,7 @@ class _Folder:
             cue=self._text[slice(*phrase.cue)] if phrase.cue else "",
             sites=tuple(map(self._site, (*chains, *organs))),
             side=self._side(placing),
-            size_mm=max((millimetres(amount.words(self._text)) for _, amount in measured), key=sum, default=()),
+            size_mm=self._size([amount for _, amount in measured]),
             qualifiers=tuple(
                 other.words(self._text)
                 for _, other in sorted((*positions, *qualifiers), key=lambda pair: pair[1].start)
@@ -113,6 +115,19 @@ class _Folder:
             words += gap if len(gap) <= 2 and all(fold(word) in conventions().connectives for word in gap) else []
             words.append(part.words(self._text))
         return " ".join(words)
+
+    def _size(self, amounts: list[Phrase]) -> tuple[float, ...]:
+        """The largest amount. One from an earlier examination counts only for want of another, a distance never."""
+        text, cues, sizes = self._text, load_cues(self.lang), []
+        for amount in amounts:
+            before, after = (
+                text[max(amount.start - _CONTEXT, 0) : amount.start],
+                text[amount.end : amount.end + _CONTEXT],
+            )
+            context = " ".join(map(fold, f"{before}<{amount.words(text)}>{after}".split()))
+            if (size := millimetres(amount.words(text))) and not (cues and cues.distance.search(context)):
+                sizes.append((not (cues and cues.earlier_size.search(context)), sum(size), size))
+        return max(sizes)[-1] if sizes else ()
 
     def _side(self, phrases: list[Phrase]) -> Side | None:
         cues = load_cues(self.lang)

@@ -15,6 +15,7 @@ class Conventions:
 
     headings: dict[str, str]  # heading -> kind of section
     abbreviations: frozenset[str]
+    closing_abbreviations: frozenset[str]
     connectives: frozenset[str]
     examinations: frozenset[str]
     counted_nouns: tuple[str, ...]
@@ -39,6 +40,7 @@ def conventions() -> Conventions:
     return Conventions(
         headings={fold(heading): kind for kind, headings in sections for heading in headings},
         abbreviations=frozenset(words("abbreviations")),
+        closing_abbreviations=frozenset(words("closing_abbreviations")),
         connectives=frozenset(words("connectives")),
         examinations=frozenset(words("examinations")),
         counted_nouns=tuple(words("counted_nouns")),

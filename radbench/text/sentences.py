@@ -13,6 +13,8 @@ _LIST_MARKER = re.compile(r"[-–•*·▪●]+|\(\d\d?\)|\d\d?(\.(?!\d)|\)| ?-(
 _LINE_BREAK = re.compile(r"\r*\n|[\n\r\v\f\u2028\u2029]")
 # A remark in brackets that follows the full stop still belongs to the sentence: `izlendi.(kist?)`.
 _AFTERTHOUGHT = re.compile(r" ?\([^()\n]{1,120}\? ?\)")
+# A form's answer may stand on the line below its question: `Efüzyon:` and `Yok.`
+_SHORT_ANSWER = re.compile(r"[^\W\d]{2,20}( [^\W\d]{2,20})?(\.|\s*$|[ \t]*[\r\n])")
 _LONGEST_SENTENCE = 500  # tokens; work on a sentence grows faster than its length, so text without stops is cut
 
 
@@ -36,7 +38,9 @@ def sentence_tokens(text: str, start: int = 0, end: int | None = None) -> list[l
         if index > first:
             gap = text[spans[index - 1][1] : left]
             breaks = len(_LINE_BREAK.findall(gap)) if gap not in (" ", "") else 0
-            if breaks:
+            if stop and word[0].islower() and _is_no_full_stop(text, spans[max(index - 2, 0)], spans[index - 1]):
+                ends = False
+            elif breaks:
                 layout = layout or _Layout.of(text[start:end])
                 ends = bool(stop) or _line_ends_sentence(text, spans[index - 1], (left, right), breaks, layout)
             else:
@@ -63,6 +67,13 @@ def without_list_marker(text: str, tokens: list[Span]) -> list[Span]:
     return tokens if is_ordinal or not rest else rest
 
 
+def _is_no_full_stop(text: str, before: Span, stop: Span) -> bool:
+    """Whether it is the dot of `5 mm.` or the last of an ellipsis."""
+    word = fold(text[slice(*before)])
+    unit = word.lstrip("0123456789.,x")
+    return text[slice(*stop)] == "…" or word == "." or unit in conventions().closing_abbreviations
+
+
 def _stop_ends_sentence(text: str, stop: str, word: str, after_stop: int, depth: int) -> bool:
     if word in _TRAILERS or word in ",;" or _AFTERTHOUGHT.match(text, after_stop):
         return False
@@ -76,7 +87,7 @@ def _line_ends_sentence(text: str, before: Span, after: Span, breaks: int, layou
     """Tells a line that was ended on purpose, with no full stop, from one that was wrapped."""
     last, word = text[slice(*before)], text[slice(*after)]
     if last == ":":
-        return True
+        return breaks > 1 or not _SHORT_ANSWER.match(text, after[0])
     is_joined = last in ",(" or fold(last) in conventions().connectives
     goes_on = is_joined or not word[0].isupper()
     line = text[max(before[1] - layout.width, 0) : before[1]].splitlines()[-1]

@@ -11,7 +11,8 @@ _LETTER = r"[\w\u0300-\u036f\u00ad\u0900-\u0963\u0966-\u0dff]"  # \w lacks accen
 _TOKEN = re.compile(
     rf"""
       (?P<ordinal>(?:\d\d?(?:-\d\d?)*|I{{2,3}}|IV)\.(?!\d))   # 3. ventrikül, 5-6. kosta
-    | [ei]\.[ge]\.
+    | [ei]\.[ge]\. | [vV]\.[bB]\.
+    | (?<=[a-z(]\ )\.\d+(?=\ ?[cm]m)                          # measuring .8 cm
     | (?<![^\s.:])\d\d?(?=-[A-ZÇĞİÖŞÜ][^\W\d]{{2}})            # the number of a list's item: 1-Solda
     | %?{_LETTER}+(?:
         (?: (?<=\d)[.,/×*](?=\d)                              # 1,5  6x4.5  1/3

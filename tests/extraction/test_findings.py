@@ -71,3 +71,18 @@ def test_the_conclusion_may_repeat_a_finding_in_other_words(conclusion, relation
     marked = "BULGULAR: [1 Sol|P] [2 böbrekte|A] [3 taş|F+] var. [4 Sağ|P] [5 böbrekte|A] [6 taş|F+] var. SONUÇ: "
     relations = f"pos 1>2; loc 2>3; pos 4>5; loc 5>6; {relations}".removesuffix("; -")
     assert [len(row.repeats) for row in findings(from_markup(marked + conclusion, relations, "tr"))] == repeats
+
+
+@pytest.mark.parametrize(
+    ("marked", "lang", "size"),
+    [
+        ("A [1 6 mm|M] [3 nodule|F+], previously [2 9 mm|M].", "en", (6,)),
+        ("The [3 nodule|F+] shrank from [1 12 mm|M] to [2 8 mm|M].", "en", (8,)),
+        ("[3 Nodules|F+] of [1 4 mm|M] and [2 7 mm|M].", "en", (7,)),
+        ("[3 Kitle|F+] [1 12 mm'den|M] [2 8 mm'ye|M] gerilemiştir.", "tr", (8,)),
+        ("Önceki tetkikte [1 10 mm|M] olan [3 kist|F+] bugün [2 7 mm|M] ölçüldü.", "tr", (7,)),
+        ("Plevraya [1 3 cm|M] uzaklıkta [2 6 mm|M] [3 nodül|F+] var.", "tr", (6,)),
+    ],
+)
+def test_the_size_is_the_present_one_and_no_distance(marked, lang, size):
+    assert findings(from_markup(marked, "meas 1>3; meas 2>3", lang))[0].size_mm == size

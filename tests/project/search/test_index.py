@@ -43,7 +43,8 @@ def test_an_update_of_the_built_in_model_renews_the_index_and_the_suggestions(tm
     api.import_(path, [replace(old, phrases=(replace(old.phrases[0], suggested=True),), reviewed=())])
     with Project(path) as project:
         Models(project).follow_release()
-        project.file.run("UPDATE reports SET model = ?", Models(project).current)
+        with project.file.transaction():
+            project.file.run("UPDATE reports SET model = ?", Models(project).current)
     assert found(path, "kist") == set()
     for module in ("radbench.project.models", "radbench.project.search.index"):
         monkeypatch.setattr(f"{module}.builtin_edition", lambda: "next")
