@@ -24,7 +24,7 @@ from radbench.extraction.network.layers import (
 from radbench.extraction.network.packing import Packing
 from radbench.extraction.network.reader import Reader
 from radbench.extraction.passages import Mention, Passage
-from radbench.extraction.words import Profile, Words, features, shifted
+from radbench.extraction.words import Words, features, shifted
 from radbench.language.pack import LanguagePack
 from radbench.progress import Progress, silent
 
@@ -33,12 +33,15 @@ _BEGIN, _INSIDE, _END, _SINGLE = range(1, 5)
 _FORBIDDEN = -60.0
 _WIDTH, _MEMORY = 64, 80
 _CONTEXT = (
-    *Profile._fields,
     *(f"{name}{offset:+}" for name in ("word", "term", "form", "end3", "shape") for offset in (-1, 1)),
     *(f"{name}{offset:+}" for name in ("term", "pos") for offset in (-2, 2)),
     *("term-1 term", "term term+1", "term form+1", "form term+1", "term-1 form", "form-1 term", "term form"),
     *("form-1 form", "form form+1", "pos-1 form pos+1", "form form+1 pos+2", "pos-2 form-1 form"),
     *("end2 end2+1", "end2-1 end2", "start4 start4+1", "start4-1 start4", "shape shape+1", "shape-1 shape"),
+)
+_CASED_CONTEXT = (
+    *("shape term+1", "term-1 shape", "end3 term+1", "term-1 end3"),
+    *("shape term+2", "term-1 term+1", "term+1 term+2", "term-2 term-1"),
 )
 _RATE, _TABLE_RATE = 0.004, 0.1
 _DROPOUT, _OWN_DROPOUT, _CONTEXT_DROPOUT = 0.3, 0.25, 0.3
@@ -227,11 +230,12 @@ def _around(given: Sequence[Mention], found: list[Mention]) -> tuple[Mention, ..
 
 
 def _own_features(words: Words) -> Keys:
-    return features(Profile._fields, dict(zip(Profile._fields, words.profiles, strict=True)))
+    return features(words.names, dict(zip(words.names, words.profiles, strict=True)))
 
 
 def _context_features(words: Words) -> Keys:
-    columns = {name: words[name] for name in Profile._fields}
-    for name in {name for template in _CONTEXT for name in template.split()} - columns.keys():
+    templates = (*words.names, *_CONTEXT, *(_CASED_CONTEXT if words.cased else ()))
+    columns = {name: words[name] for name in words.names}
+    for name in {name for template in templates for name in template.split()} - columns.keys():
         columns[name] = shifted(columns[name[:-2]], int(name[-2:]), words.sizes)
-    return features(_CONTEXT, columns)
+    return features(templates, columns)

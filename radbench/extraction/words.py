@@ -38,6 +38,10 @@ class Profile(NamedTuple):
     last_part: str  # after a hyphen
 
 
+# Kept only for cased text, such as abstracts, whose names of cells and genes show in their spelling.
+SPELLING = ("first_part", "as_typed", "start2", "start5", "inner1", "inner2", "inner3", "term_end3", "term_end6")
+
+
 @lru_cache(maxsize=1 << 16)
 def hashed(text: str) -> int:
     return crc32(text.encode("utf-8", "replace")) + 1
@@ -80,22 +84,28 @@ def _shape(word: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _profile_hashes(word: str, pack: LanguagePack, cased: bool) -> bytes:
-    return np.array([hashed(value) for value in profile(word, pack, cased)], np.uint64).tobytes()
+    known = profile(word, pack, cased)
+    values, plain, term = [*known], known.word, known.term
+    if cased:
+        values += plain.partition("-")[0], word, plain[:2], plain[:5]
+        values += term[-6:-2], term[-8:-4], term[3:7], term[-3:], term[-6:]
+    return np.array([hashed(value) for value in values], np.uint64).tobytes()
 
 
 class Words:
     """Sentences laid end to end. `words["term"]` has one hash for each word."""
 
     def __init__(self, sentences: Sequence[Sequence[str]], pack: LanguagePack, cased: bool) -> None:
+        self.cased, self.names = cased, Profile._fields + (SPELLING if cased else ())
         numbers: dict[str, int] = {}
         self.types = np.array([numbers.setdefault(w, len(numbers)) for words in sentences for w in words], np.intp)
         joined = b"".join(_profile_hashes(word, pack, cased) for word in numbers)
-        self.profiles: Hashes = np.frombuffer(joined, np.uint64).reshape(-1, len(Profile._fields)).T.copy()
+        self.profiles: Hashes = np.frombuffer(joined, np.uint64).reshape(-1, len(self.names)).T.copy()
         self.sizes = np.array([len(words) for words in sentences], np.intp)
         self.starts: Ints = np.cumsum(self.sizes) - self.sizes
 
     def __getitem__(self, name: str) -> Hashes:
-        column: Hashes = self.profiles[Profile._fields.index(name)][self.types]
+        column: Hashes = self.profiles[self.names.index(name)][self.types]
         return column
 
 
