@@ -51,7 +51,8 @@ def asserted(report: Report, labels: Collection[str] = ("finding",)) -> Report:
     """The report, with an assertion on each phrase that has one of `labels` and lacks one."""
     if not any(phrase.label in labels and not phrase.assertion for phrase in report.phrases or ()):
         return report
-    pack, changed = load_pack(language_of(report)), {}
+    pack = load_pack(language_of(report))
+    changed: dict[str, Phrase] = {}
     for sentence, phrases, _ in tags_by_sentence(segmented(report)):
         if tokens := [(token.start, token.end) for token in sentence.tokens]:
             found = verdicts(Passage(tuple(sentence.words(report.text)), mentions_over(tokens, phrases)), labels, pack)

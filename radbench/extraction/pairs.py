@@ -181,7 +181,8 @@ class Pairs:
 
 
 def _capped(counts: NDArray[Any], most: int) -> Hashes:
-    return np.minimum(counts, most).astype(np.uint64)
+    capped: Hashes = np.minimum(counts, most).astype(np.uint64)
+    return capped
 
 
 def _units(passage: Passage) -> list[tuple[int, int, int, int]]:

@@ -88,8 +88,8 @@ class RelationScorer(Network):
             owner.tolist(), pairs.mention[pairs.left].tolist(), pairs.mention[pairs.right].tolist(), strict=True
         )
         row_of = {place: row for row, place in enumerate(places)}
-        for *place, tie in true:
-            if (row := row_of.get(tuple(place))) is not None:
+        for number, left, right, tie in true:
+            if (row := row_of.get((number, left, right))) is not None:
                 truth[row, tie] = 1
         of_units, of_pairs = pairs.unit_features(), pairs.pair_features()
         self.linear.grow(of_pairs, 2 if len(own) > 1000 else 1, 0, self._random)
@@ -221,7 +221,7 @@ class RelationScorer(Network):
         for tie, left, right in self.seen:
             if hashed(left) in place and hashed(right) in place:
                 possible[place[hashed(left)], place[hashed(right)], tie] = True
-        pairs.keep(possible.any(axis=2)[numbers[pairs.left], numbers[pairs.right]])
+        pairs.keep(np.asarray(possible.any(axis=2))[numbers[pairs.left], numbers[pairs.right]])
         return pairs, possible[numbers[pairs.left], numbers[pairs.right]]
 
     def settings(self) -> dict[str, Any]:

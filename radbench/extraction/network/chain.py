@@ -34,6 +34,6 @@ def best_tags(scores: Floats, transitions: Floats, packing: Packing) -> Ints:
     for step, earlier in zip(packing.steps[:0:-1], packing.steps[-2::-1], strict=True):
         running = step.stop - step.start
         packed[earlier][:running] = (best[earlier][:running] + transitions.T[packed[step]]).argmax(axis=1)
-    tags = np.empty_like(packed)
+    tags: Ints = np.empty_like(packed)
     tags[packing.forwards] = packed
     return tags

@@ -71,7 +71,7 @@ class Table:
 
     def prune(self, least: float) -> None:
         """Forget the features whose weights all stayed below `least`."""
-        useful = (np.abs(self.values) >= least).any(axis=1)
+        useful = np.asarray((np.abs(self.values) >= least).any(axis=1))
         useful[0] = True
         self.keys, self.values = self.keys[useful], self.values[useful]
 

@@ -71,4 +71,4 @@ class Reading:
         reader.from_word.learn(self._words.transpose(0, 2, 1) @ to_gates, rate)
         reader.from_state.learn(self._states[:, packing.previous].transpose(0, 2, 1) @ to_gates[:, packing.later], rate)
         reader.bias.learn(to_gates.sum(axis=1, keepdims=True), rate)
-        return to_words
+        return np.asarray(to_words)
