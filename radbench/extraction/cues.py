@@ -158,6 +158,8 @@ class Scopes:
             if self._bracket[cue.first] != self._bracket[mention.first] and self._words[cue.first] != "(":
                 continue
             if cue.kind is _STOP:
+                if side == "before" and self._parts_a_list(cue):
+                    continue
                 break
             between = range(mention.after, cue.first) if side == "before" else range(cue.after, mention.first)
             if cue.kind.side not in (side, "both"):
@@ -174,6 +176,13 @@ class Scopes:
                 return yielding if yielding and cue.kind.value != "absent" else cue
             yielding = cue
         return yielding
+
+    def _parts_a_list(self, stop: Cue) -> bool:
+        """A semicolon between two bare findings does the work of a comma: `kitle; kist; taş saptanmadı`."""
+        place = stop.first
+        if self._words[place] != ";" or self._cues.given.match(self._words[place - 1]):
+            return False
+        return any(m.after == place for m in self._asserted) and any(m.first == place + 1 for m in self._asserted)
 
     def _only_conjuncts(self, between: range, side: str) -> bool:
         """Whether nothing but conjuncts, and their own modifiers, stands between a finding and a cue."""
