@@ -7,7 +7,7 @@ import json
 import subprocess
 import sys
 
-# The quickest of 16, 32, 64, 256 and spaCy's default of 1,000 on these reports.
+# Of 16, 32, 64, 256 and spaCy's default of 1,000, none is clearly quicker on these reports.
 SPACY_BATCH = 32
 
 
@@ -65,7 +65,8 @@ def run_udpipe(model, reports):
 
     loaded = udpipe.Model.load(f"{model}/model-last")
     pipeline = udpipe.Pipeline(loaded, "tokenize", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.DEFAULT, "conllu")
-    return (report | {"conllu": pipeline.process(report["text"])} for report in reports)
+    for report in reports:  # in this frame, which keeps the model alive
+        yield report | {"conllu": pipeline.process(report["text"])}
 
 
 PEERS = {"spacy": (train_spacy, run_spacy), "udpipe": (train_udpipe, run_udpipe)}
