@@ -26,11 +26,11 @@ _MISMATCH = "a worker has another version of radbench, or of a language pack tha
 class Cluster:
     def __init__(self, task: Task, address: str) -> None:
         try:
-            import distributed.comm
+            from distributed.comm.addressing import get_address_host_port
         except ImportError:
             raise RadbenchError("--scheduler needs Dask: install radbench with its extra, `cluster`") from None
         try:
-            distributed.comm.get_address_host_port(address)
+            get_address_host_port(address)
         except (ValueError, NotImplementedError):
             raise RadbenchError(f"{address!r} is not a scheduler's address, such as tcp://HOST:8786") from None
         self._address, self._wanted = address, task.wanted
