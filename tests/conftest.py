@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# As the command does: on arrays this small, more threads only wait for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(autouse=True)

@@ -26,6 +26,7 @@ _MISMATCH = "a worker has another version of radbench, or of a language pack tha
 class Cluster:
     def __init__(self, task: Task, address: str) -> None:
         try:
+            import distributed
             from distributed.comm.addressing import get_address_host_port
         except ImportError:
             raise RadbenchError("--scheduler needs Dask: install radbench with its extra, `cluster`") from None
