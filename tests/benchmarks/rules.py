@@ -3,6 +3,7 @@
 import json
 import time
 import warnings
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from tests.rules.plain import PlainLearner
 
 # The plain learner would need hours for all the sentences, and its handicap grows with their number.
 PLAIN_SENTENCES = 14
+# With larger rules, which are rare, spaCy needs minutes for one pass.
+SPACY_NODES = 4
 
 
 def load(shared, name, parse=True):
@@ -108,7 +111,7 @@ def against_spacy(reports):
     from spacy.vocab import Vocab
 
     rules = []
-    for learned in CoveringLearner(THESIS).fit(reports).rules:
+    for learned in CoveringLearner(replace(THESIS, max_nodes=SPACY_NODES)).fit(reports).rules:
         directed = [Constraint(number, "dependent") for number in range(1, len(learned.rule.nodes))]
         plain = [c for c in learned.rule.constraints if c.kind != "tag" or c.value.isalnum()]
         rules.append(learned.rule.constrained(plain + directed))
