@@ -3,15 +3,18 @@
 from itertools import groupby
 from pathlib import Path
 
-from radbench.api.inputs import Inputs, listed
+from radbench.api.inputs import Input, Inputs, listed
 from radbench.document import Report
 from radbench.errors import RadbenchError
+from radbench.formats.reading import read_reports
 from radbench.formats.source import ReadOptions
 from radbench.progress import Progress, silent
 from radbench.project import backups, transfer
 from radbench.project.database import SUFFIX
 from radbench.project.importing import Imported
 from radbench.project.project import Project
+
+_SMALL_FILE = 100_000  # bytes
 
 
 def import_(
@@ -24,9 +27,11 @@ def import_(
     path, total, errors = Path(project), Imported(), list[str]()
     if path.suffix != SUFFIX:
         raise RadbenchError(f"{path}: the name of a project ends in {SUFFIX}")
-    is_new = not path.exists()
+    inputs, is_new = listed(inputs), not path.exists()
+    if isinstance(inputs, list) and len(inputs) == 1 and (fault := _fault_of(inputs[0], column)):
+        return total, [fault]
     with Project(path, create=True) as opened:
-        for in_memory, sources in groupby(listed(inputs), key=lambda source: isinstance(source, Report)):
+        for in_memory, sources in groupby(inputs, key=lambda source: isinstance(source, Report)):
             if in_memory:
                 total += opened.add(source for source in sources if isinstance(source, Report))
             else:
@@ -39,6 +44,18 @@ def import_(
     elif total.added or total.merged:
         backups.back_up_if_due(path)
     return total, errors
+
+
+def _fault_of(source: Input, column: str | None) -> str | None:
+    """Why a small file cannot be read. Asked first, since even opening a project for writing changes its bytes."""
+    if isinstance(source, Report) or (path := Path(source)).suffix == SUFFIX:
+        return None
+    try:
+        if not path.exists() or (path.is_file() and path.stat().st_size <= _SMALL_FILE):
+            list(read_reports([path], ReadOptions(column)))
+    except RadbenchError as error:
+        return str(error)
+    return None
 
 
 def merge(project: str | Path, copies: list[str | Path], progress: Progress = silent) -> tuple[Imported, list[str]]:

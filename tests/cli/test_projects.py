@@ -65,3 +65,12 @@ def test_backup_and_restore(study):
     assert (run("restore", study).exit_code, ids(study)) == (0, ["a"])
     with pytest.raises(RadbenchError, match="no such backup"):
         api.restore(study, "other.radbench")
+
+
+@pytest.mark.parametrize("content", [None, b"", bytes(range(256))])
+def test_a_bad_file_leaves_the_project_as_it_was(study, tmp_path, content):
+    if content is not None:
+        (tmp_path / "bad.txt").write_bytes(content)
+    before = study.read_bytes()
+    assert run("import", study, tmp_path / "bad.txt").exit_code == 1
+    assert study.read_bytes() == before
