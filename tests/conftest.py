@@ -1,9 +1,8 @@
-import os
-
 import pytest
 
-# As the command does: on arrays this small, more threads only wait for each other.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from radbench.process import tune
+
+tune()  # as the command does
 
 
 @pytest.fixture(autouse=True)

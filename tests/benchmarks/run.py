@@ -5,6 +5,8 @@ import json
 import sys
 from pathlib import Path
 
+from radbench.process import tune
+
 HERE = Path(__file__).resolve().parent
 
 
@@ -14,6 +16,7 @@ def main(arguments):
         sys.exit(f"usage: run.py NAME SHARED, where NAME is one of {', '.join(names)}")
     # In place of this folder, whose file names would hide libraries of the same name.
     sys.path[0] = str(HERE.parent.parent)
+    tune()  # as the command does
     figures = importlib.import_module(f"tests.benchmarks.{arguments[0]}").run(Path(arguments[1]).resolve())
     print(json.dumps(figures, ensure_ascii=False))
 
